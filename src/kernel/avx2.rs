@@ -1,0 +1,175 @@
+//! The tier for x86-64 CPUs with AVX2 and BMI2. It avoids PEXT, which is slow on early Zen.
+
+use std::arch::x86_64::*;
+
+use bytemuck::cast;
+
+use super::lanes::Lanes;
+use super::rays::{STEPS, rays};
+use super::{Bitboard, DenseWeights, HIDDEN, Kernel, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx2(());
+
+impl Avx2 {
+    pub(super) fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        present.then_some(Self(()))
+    }
+
+    /// The flips towards higher bits, where a borrow finds the first disc that is not the opponent's.
+    #[inline(always)]
+    pub(super) fn flips_up(self, player: Vector, opponent: Vector, square: usize) -> Vector {
+        let ray = self.lanes(rays(square).up);
+        let stops = ray.without(opponent);
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let borrowed = Vector(_mm256_add_epi64(stops.0, _mm256_set1_epi64x(-1)));
+            let anchor = stops.without(borrowed).and(player);
+            let unanchored = Vector(_mm256_cmpeq_epi64(anchor.0, _mm256_setzero_si256()));
+            borrowed.and(ray.and(opponent)).without(unanchored)
+        }
+    }
+
+    /// The flips towards lower bits. The nearest disc is the highest, so a line is
+    /// closed exactly when the player's discs, as a number, exceed its empty squares.
+    #[inline(always)]
+    fn flips_down(self, player: Vector, opponent: Vector, square: usize) -> Vector {
+        let ray = self.lanes(rays(square).down);
+        let anchors = ray.and(player);
+        let empty = ray.without(player.or(opponent));
+        let mut beyond = anchors;
+        for count in [1, 2, 4] {
+            let step = self.lanes([
+                STEPS[0] * count,
+                STEPS[1] * count,
+                STEPS[2] * count,
+                STEPS[3] * count,
+            ]);
+            beyond = beyond.or(beyond.down(step));
+        }
+        // SAFETY: the token proves AVX2.
+        let closed = Vector(unsafe { _mm256_cmpgt_epi64(anchors.0, empty.0) });
+        ray.and(closed).without(beyond)
+    }
+}
+
+impl Kernel for Avx2 {
+    type Lanes = Vector;
+
+    #[inline(always)]
+    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+            body(a, b, c)
+        }
+        // SAFETY: `detect` found each of these features before it made the token.
+        unsafe { entry(a, b, c, body) }
+    }
+
+    #[inline(always)]
+    fn lanes(self, values: [u64; 4]) -> Vector {
+        Vector(cast(values))
+    }
+
+    #[inline(always)]
+    fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard {
+        let (player, opponent) = (self.lanes([player; 4]), self.lanes([opponent; 4]));
+        self.flips_up(player, opponent, square)
+            .or(self.flips_down(player, opponent, square))
+            .union()
+    }
+
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH] {
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            // Multiplying by 1 and 0 widens the even or the odd bytes without a shuffle.
+            let (pick_even, pick_odd) = (_mm256_set1_epi16(0x0001), _mm256_set1_epi16(0x0100));
+            let (mut even, mut odd) = (_mm256_setzero_si256(), _mm256_setzero_si256());
+            for pair in rows.chunks_exact(2) {
+                let both = _mm256_add_epi8(cast(*pair[0]), cast(*pair[1]));
+                even = _mm256_add_epi16(even, _mm256_maddubs_epi16(pick_even, both));
+                odd = _mm256_add_epi16(odd, _mm256_maddubs_epi16(pick_odd, both));
+            }
+            let packed = _mm256_max_epi8(_mm256_packs_epi16(even, odd), _mm256_setzero_si256());
+            cast(_mm256_unpacklo_epi8(packed, _mm256_bsrli_epi128::<8>(packed)))
+        }
+    }
+
+    #[inline(always)]
+    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
+        // Read back from memory, where a broadcast costs only a load.
+        let runs: &[[i32; 2]; SUMS * ROW_WIDTH / 8] = &cast(*inputs);
+        let runs = std::hint::black_box(runs);
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let mut sums = [_mm256_setzero_si256(); 2];
+            for (runs, weights) in runs.iter().zip(weights.chunks_exact(2)) {
+                let (first, second): ([__m256i; 2], [__m256i; 2]) =
+                    (cast(weights[0]), cast(weights[1]));
+                for half in 0..2 {
+                    let products = _mm256_add_epi16(
+                        _mm256_maddubs_epi16(_mm256_set1_epi32(runs[0]), first[half]),
+                        _mm256_maddubs_epi16(_mm256_set1_epi32(runs[1]), second[half]),
+                    );
+                    sums[half] = _mm256_add_epi32(
+                        sums[half],
+                        _mm256_madd_epi16(products, _mm256_set1_epi16(1)),
+                    );
+                }
+            }
+            cast(sums)
+        }
+    }
+}
+
+/// Made only from a token, so its methods may use AVX2.
+#[derive(Clone, Copy)]
+pub(crate) struct Vector(pub(super) __m256i);
+
+impl Lanes for Vector {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves AVX2.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves AVX2.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves AVX2.
+        Self(unsafe { _mm256_andnot_si256(other.0, self.0) })
+    }
+
+    #[inline(always)]
+    fn up(self, counts: Self) -> Self {
+        // SAFETY: a `Vector` proves AVX2.
+        Self(unsafe { _mm256_sllv_epi64(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn down(self, counts: Self) -> Self {
+        // SAFETY: a `Vector` proves AVX2.
+        Self(unsafe { _mm256_srlv_epi64(self.0, counts.0) })
+    }
+
+    #[inline(always)]
+    fn union(self) -> u64 {
+        // SAFETY: a `Vector` proves AVX2.
+        unsafe {
+            let two =
+                _mm_or_si128(_mm256_castsi256_si128(self.0), _mm256_extracti128_si256::<1>(self.0));
+            _mm_cvtsi128_si64(_mm_or_si128(two, _mm_unpackhi_epi64(two, two))) as u64
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Bitboard primitives, once per instruction set, and the choice between them.
+//!
+//! A tier is a zero-sized token that only CPU detection can create, so holding
+//! one proves that its instructions exist. This is the only module that may use
+//! `unsafe`: for intrinsics, and for huge pages.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod cpu;
+mod lanes;
+mod last_move;
+mod layers;
+mod pages;
+mod portable;
+mod rays;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
+pub(crate) use last_move::last_flip_count;
+pub(crate) use layers::{DenseWeights, HIDDEN, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS, WEIGHT_LIMIT};
+pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
+pub(crate) use portable::Portable;
+
+/// A set of squares: bit `8 * row + column`, with a1 as bit 0.
+pub(crate) type Bitboard = u64;
+
+/// The operations that the search spends its time in. Every tier gives the same results.
+pub(crate) trait Kernel: Copy + Send + Sync + 'static {
+    type Lanes: lanes::Lanes;
+
+    /// Calls `body` from a function compiled with this tier's instructions.
+    ///
+    /// `target_feature` cannot be combined with `inline(always)`, so every
+    /// recursive function passes through here with an `#[inline(always)]` closure.
+    /// The arguments are passed rather than captured to keep them in registers.
+    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R;
+
+    fn lanes(self, values: [u64; 4]) -> Self::Lanes;
+
+    /// The discs that a move on the empty `square` turns over; none if it is illegal.
+    fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard;
+
+    /// Adds up `rows`, and clips each sum to `0..=127`.
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH];
+
+    /// Multiplies the clipped sums by a matrix.
+    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN];
+
+    /// The squares where `player` can move on an 8x8 board.
+    #[inline(always)]
+    fn moves(self, player: Bitboard, opponent: Bitboard) -> Bitboard {
+        lanes::moves(self, player, opponent)
+    }
+
+    /// Discs of `player` that can never be flipped on an 8x8 board. It may miss some.
+    #[inline(always)]
+    fn stable(self, player: Bitboard, opponent: Bitboard) -> Bitboard {
+        lanes::stable(self, player, opponent)
+    }
+
+    /// The squares next to any of `squares`.
+    #[inline(always)]
+    fn neighbours(self, squares: Bitboard) -> Bitboard {
+        lanes::neighbours(self, squares)
+    }
+}

@@ -1,0 +1,112 @@
+//! The tier that runs anywhere.
+
+use std::array;
+
+use super::lanes::Lanes;
+use super::rays::rays;
+use super::{Bitboard, DenseWeights, HIDDEN, Kernel, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+impl Kernel for Portable {
+    type Lanes = [u64; 4];
+
+    #[inline(always)]
+    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        // A real function, so that recursion has somewhere to stop inlining.
+        fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+            body(a, b, c)
+        }
+        entry(a, b, c, body)
+    }
+
+    #[inline(always)]
+    fn lanes(self, values: [u64; 4]) -> [u64; 4] {
+        values
+    }
+
+    #[inline]
+    fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard {
+        let rays = rays(square);
+        let mut flips = 0;
+        for (up, down) in rays.up.into_iter().zip(rays.down) {
+            let stops = up & !opponent;
+            let anchor = stops & stops.wrapping_neg() & player;
+            flips |= (anchor - u64::from(anchor != 0)) & up;
+
+            // Bit 0 stands in for a missing stop; it is an anchor only if it is on the ray.
+            let nearest = 1 << ((down & !opponent) | 1).ilog2();
+            let anchor = nearest & down & player;
+            flips |= (anchor.wrapping_neg() << 1) & down;
+        }
+        flips
+    }
+
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH] {
+        let mut sums = [0_i16; ROW_WIDTH];
+        for row in rows {
+            for (sum, &weight) in sums.iter_mut().zip(row) {
+                *sum += i16::from(weight);
+            }
+        }
+        sums.map(|sum| sum.clamp(0, 127) as u8)
+    }
+
+    #[inline(always)]
+    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
+        // Eight products of 127 by 63 would overflow, so each lane is widened after four.
+        let mut wide = [0_i32; 4 * HIDDEN];
+        for (inputs, weights) in inputs.as_flattened().chunks_exact(16).zip(weights.chunks_exact(4))
+        {
+            let mut narrow = [0_i16; 4 * HIDDEN];
+            for (run, weights) in inputs.chunks_exact(4).zip(weights) {
+                for (lane, &weight) in weights.as_flattened().iter().enumerate() {
+                    narrow[lane] += i16::from(run[lane % 4]) * i16::from(weight);
+                }
+            }
+            for (wide, narrow) in wide.iter_mut().zip(narrow) {
+                *wide += i32::from(narrow);
+            }
+        }
+        array::from_fn(|unit| wide[4 * unit..4 * unit + 4].iter().sum())
+    }
+}
+
+#[inline(always)]
+fn zip(a: [u64; 4], b: [u64; 4], op: impl Fn(u64, u64) -> u64) -> [u64; 4] {
+    [op(a[0], b[0]), op(a[1], b[1]), op(a[2], b[2]), op(a[3], b[3])]
+}
+
+impl Lanes for [u64; 4] {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        zip(self, other, |a, b| a & b)
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        zip(self, other, |a, b| a | b)
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        zip(self, other, |a, b| a & !b)
+    }
+
+    #[inline(always)]
+    fn up(self, counts: Self) -> Self {
+        zip(self, counts, |a, count| a << count)
+    }
+
+    #[inline(always)]
+    fn down(self, counts: Self) -> Self {
+        zip(self, counts, |a, count| a >> count)
+    }
+
+    #[inline(always)]
+    fn union(self) -> u64 {
+        self[0] | self[1] | self[2] | self[3]
+    }
+}

@@ -1,0 +1,9 @@
+//! Outflank, an Othello engine.
+//!
+//! Each module imports only from those declared before it; `docs/architecture.md` has the map.
+
+mod kernel;
+
+mod board;
+
+mod game;
