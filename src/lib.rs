@@ -7,3 +7,5 @@ mod kernel;
 mod board;
 
 mod game;
+
+mod record;
