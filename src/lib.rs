@@ -9,3 +9,5 @@ mod board;
 mod game;
 
 mod record;
+
+mod protocol;

@@ -1,0 +1,79 @@
+//! The `go` command and its limits.
+
+use std::fmt;
+use std::time::Duration;
+
+use nom::Parser;
+
+use super::write_pair;
+use crate::board::Color;
+use crate::game::{Clock, Limits};
+use crate::protocol::words::{Parsed, SyntaxError, count, milliseconds, name};
+
+/// Player 1 is black. Times are written in whole milliseconds, rounded down.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Go {
+    pub(crate) black_time: Option<Duration>,
+    pub(crate) white_time: Option<Duration>,
+    pub(crate) black_increment: Option<Duration>,
+    pub(crate) white_increment: Option<Duration>,
+    pub(crate) moves_to_go: Option<u32>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) depth: Option<u8>,
+    pub(crate) nodes: Option<u64>,
+    pub(crate) infinite: bool,
+}
+
+impl Go {
+    pub(crate) fn limits(&self, side: Color) -> Limits {
+        let (time, increment) = match side {
+            Color::Black => (self.black_time, self.black_increment),
+            Color::White => (self.white_time, self.white_increment),
+        };
+        let clock = time.map(|time| Clock {
+            moves_due: self.moves_to_go.unwrap_or(0),
+            ..Clock::new(time, increment.unwrap_or_default())
+        });
+        let Self { depth, nodes, move_time, infinite, .. } = *self;
+        Limits { depth, level: None, nodes, move_time, clock, infinite }
+    }
+}
+
+pub(super) fn go(mut input: &str) -> Parsed<'_, Go> {
+    let mut go = Go::default();
+    while let Ok((after, key)) = name(input) {
+        let mut time = milliseconds.map(Some);
+        match key.as_str() {
+            "p1time" | "btime" => (input, go.black_time) = time.parse(after)?,
+            "p2time" | "wtime" => (input, go.white_time) = time.parse(after)?,
+            "p1inc" | "binc" => (input, go.black_increment) = time.parse(after)?,
+            "p2inc" | "winc" => (input, go.white_increment) = time.parse(after)?,
+            "movetime" => (input, go.move_time) = time.parse(after)?,
+            "movestogo" => (input, go.moves_to_go) = count(u32::MAX).map(Some).parse(after)?,
+            "depth" => (input, go.depth) = count(u8::MAX).map(Some).parse(after)?,
+            "nodes" => (input, go.nodes) = count(u64::MAX).map(Some).parse(after)?,
+            "infinite" => (input, go.infinite) = (after, true),
+            _ => return Err(nom::Err::Error(SyntaxError::expected("a limit", input))),
+        }
+    }
+    Ok((input, go))
+}
+
+impl fmt::Display for Go {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("go")?;
+        for (key, time) in [
+            ("p1time", self.black_time),
+            ("p2time", self.white_time),
+            ("p1inc", self.black_increment),
+            ("p2inc", self.white_increment),
+            ("movetime", self.move_time),
+        ] {
+            write_pair(f, key, time.map(|time| time.as_millis()))?;
+        }
+        write_pair(f, "movestogo", self.moves_to_go)?;
+        write_pair(f, "depth", self.depth)?;
+        write_pair(f, "nodes", self.nodes)?;
+        f.write_str(if self.infinite { " infinite" } else { "" })
+    }
+}
