@@ -11,3 +11,9 @@ mod game;
 mod record;
 
 mod protocol;
+
+mod tools;
+
+mod cli;
+
+pub use cli::run;

@@ -1,0 +1,66 @@
+//! The command line: one file for each subcommand, and the options that they share.
+
+mod failure;
+mod options;
+mod perft;
+mod spellings;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use failure::{Failure, print_line};
+use options::Options;
+
+/// An Othello engine and endgame solver.
+///
+/// With no command it serves GTP, NBoard or UGI on standard input and output.
+#[derive(Parser)]
+#[command(name = "outflank", version, args_override_self = true, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  echo genmove b | outflank --level 10
+  outflank solve endgames.obf";
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Args),
+}
+
+impl Cli {
+    fn run(self) -> Result<(), Failure> {
+        match self.command {
+            None => Err(Failure::usage("name a command")),
+            Some(Command::Perft(args)) => perft::run(args, &self.options),
+        }
+    }
+}
+
+/// Runs the `outflank` program with the arguments of this process.
+///
+/// The exit status is 0 when done, 1 for bad input or a failed check, and 2 for bad usage.
+pub fn run() -> ExitCode {
+    let cli = Cli::parse_from(spellings::translate(&Cli::command(), std::env::args_os()));
+    cli.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example() {
+        Cli::command().debug_assert();
+        for command in Cli::command().get_subcommands() {
+            let help = command.clone().render_long_help().to_string();
+            assert!(help.contains(&format!("outflank {}", command.get_name())), "{help}");
+        }
+    }
+}

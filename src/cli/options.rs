@@ -1,0 +1,132 @@
+//! The options shared by the server and the tools.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::RangedU64ValueParser;
+use clap::value_parser;
+use serde::Serialize;
+
+use super::{Failure, print_line};
+use crate::board::{Position, RuleSet, Rules, Size};
+use crate::game::MAX_LEVEL;
+use crate::kernel::{Cpu, CpuError};
+use crate::record::parse_line;
+use crate::tools::all_cores;
+
+const MAX_THREADS: usize = 256;
+const MAX_HASH_MIB: usize = 1 << 20;
+const MAX_SKILL: u8 = 20;
+
+/// Each may stand before or after the subcommand.
+#[derive(Clone, clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Shared options")]
+pub(super) struct Options {
+    /// Search threads [default: all cores; 1 under UGI]
+    #[arg(long, short, visible_short_alias = 'n', global = true, value_name = "N")]
+    #[arg(value_parser = count_up_to(MAX_THREADS))]
+    pub(super) threads: Option<usize>,
+
+    /// Table size, claimed on first use [default: 256]
+    #[arg(long, global = true, value_name = "MIB", value_parser = count_up_to(MAX_HASH_MIB))]
+    pub(super) hash: Option<usize>,
+
+    /// Midgame depth, 0 to 60; play is exact from N empties at the latest [default: no cap]
+    #[arg(long, short, global = true, value_name = "N")]
+    #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_LEVEL)))]
+    pub(super) level: Option<u8>,
+
+    /// Seconds a move [default in play: 1, where no clock, level or depth is given]
+    #[arg(long, global = true, value_name = "S", value_parser = seconds)]
+    pub(super) move_time: Option<Duration>,
+
+    /// From 0 (beginner) to 20 (full strength)
+    #[arg(long, global = true, value_name = "N", default_value_t = MAX_SKILL)]
+    #[arg(value_parser = value_parser!(u8).range(..=i64::from(MAX_SKILL)))]
+    skill: u8,
+
+    /// Choose at random among opening moves within D discs of the best
+    #[arg(long, global = true, value_name = "D", default_value_t = 0.0, value_parser = discs)]
+    variety: f64,
+
+    /// Think on the opponent's time
+    #[arg(long, global = true)]
+    ponder: bool,
+
+    /// Make every random choice repeatable [default: from the system]
+    #[arg(long, global = true, value_name = "N")]
+    pub(super) seed: Option<u64>,
+
+    /// Kernel tier: portable, avx2, avx512 or neon [default: the best that this CPU runs]
+    #[arg(long, global = true, value_name = "TIER", value_parser = tier)]
+    cpu: Option<Cpu>,
+
+    /// Evaluation weights [default: embedded]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) weights: Option<PathBuf>,
+
+    /// Board size [default: 8, or what the position or game says]
+    #[arg(long, global = true, value_name = "4|6|8")]
+    pub(super) size: Option<Size>,
+
+    /// standard, edge-capture, no-pass or edge-capture,no-pass
+    #[arg(long = "rules", global = true, value_name = "LIST", default_value_t)]
+    pub(super) rule_set: RuleSet,
+
+    /// Append every line in and out, and search summaries, to FILE
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) log: Option<PathBuf>,
+
+    /// Print a tool's results as one JSON object per line
+    #[arg(long, global = true)]
+    pub(super) json: bool,
+}
+
+impl Options {
+    pub(super) fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| all_cores().min(MAX_THREADS))
+    }
+
+    pub(super) fn cpu(&self) -> Cpu {
+        self.cpu.unwrap_or_else(Cpu::best)
+    }
+
+    pub(super) fn rules(&self) -> Rules {
+        Rules { size: self.size.unwrap_or_default(), set: self.rule_set }
+    }
+
+    /// Where the value of `--position` leads, or else the start.
+    pub(super) fn position(&self, text: Option<&str>) -> Result<Position, Failure> {
+        let game = parse_line(text.unwrap_or_default(), self.size, self.rule_set);
+        Ok(game.map_err(|cause| Failure::input(format_args!("--position: {cause}")))?.position())
+    }
+
+    /// Prints one result, as text or as JSON.
+    pub(super) fn print(&self, result: &(impl Display + Serialize)) -> Result<(), Failure> {
+        if self.json { print_line(serde_json::to_string(result)?) } else { print_line(result) }
+    }
+}
+
+/// Reads a whole number from 1 to `most`.
+pub(super) fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=most as u64)
+}
+
+/// Reads a time. The limit keeps every deadline within the range of the system's clock.
+pub(super) fn seconds(text: &str) -> Result<Duration, String> {
+    number_up_to(1e7, "seconds", text).map(Duration::from_secs_f64)
+}
+
+fn discs(text: &str) -> Result<f64, String> {
+    number_up_to(128.0, "discs", text)
+}
+
+fn number_up_to(most: f64, unit: &str, text: &str) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
+    number.ok_or_else(|| format!("expected a number of {unit} from 0 to {most}, such as 0.5"))
+}
+
+fn tier(text: &str) -> Result<Cpu, CpuError> {
+    Cpu::with_tier(text.parse()?)
+}

@@ -1,0 +1,82 @@
+//! Jobs spread over threads, with their results in the order of the jobs.
+
+use std::sync::Mutex;
+use std::sync::mpsc::sync_channel;
+use std::thread;
+
+/// How many results may wait behind a slow job before the workers pause.
+const BACKLOG: usize = 4096;
+
+/// Searches recurse with their move lists on the stack, and some systems give threads very little.
+const STACK_BYTES: usize = 8 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot start a thread: {0}")]
+pub(crate) struct SpawnError(std::io::Error);
+
+pub(crate) fn all_cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Gives each of `workers` a thread, and hands the results to `deliver` on the caller's.
+///
+/// `jobs` is read only as workers fall idle, so it may be endless. An error from `deliver`
+/// ends the run once the jobs in hand are done; to end them sooner, `deliver` cancels them.
+pub(crate) fn run_in_order<Worker: Send, Job, Output: Send, Error: From<SpawnError>>(
+    workers: impl IntoIterator<Item = Worker>,
+    jobs: impl Iterator<Item = Job> + Send,
+    work: impl Fn(&mut Worker, Job) -> Output + Sync,
+    deliver: impl FnMut(Output) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let (jobs, work) = (&Mutex::new(jobs.fuse()), &work);
+    thread::scope(|scope| {
+        let (queue, promises) = sync_channel(BACKLOG);
+        for mut worker in workers {
+            let queue = queue.clone();
+            // A job's place in the queue is taken under the same lock as the job.
+            let next = move || {
+                let mut jobs = jobs.lock().ok()?;
+                let job = jobs.next()?;
+                let (result, promise) = sync_channel(1);
+                queue.send(promise).ok()?;
+                Some((job, result))
+            };
+            let serve = move || {
+                while let Some((job, result)) = next()
+                    && result.send(work(&mut worker, job)).is_ok()
+                {}
+            };
+            let builder = thread::Builder::new().stack_size(STACK_BYTES);
+            builder.spawn_scoped(scope, serve).map_err(SpawnError)?;
+        }
+        drop(queue);
+        promises.into_iter().map_while(|promise| promise.recv().ok()).try_for_each(deliver)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error;
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn results_keep_the_order_of_the_jobs_and_an_error_ends_an_endless_run() {
+        // The first job cannot finish until the other worker has got well ahead.
+        let meeting = Barrier::new(2);
+        let double = |(): &mut (), job: usize| {
+            if job == 0 || job == 100 {
+                meeting.wait();
+            }
+            2 * job
+        };
+        let mut results = Vec::new();
+        let outcome: Result<(), Box<dyn Error>> = run_in_order([(); 2], 0.., double, |result| {
+            results.push(result);
+            if results.len() < 2 * BACKLOG { Ok(()) } else { Err("enough".into()) }
+        });
+        assert_eq!(outcome.unwrap_err().to_string(), "enough");
+        assert!(results.into_iter().eq((0..4 * BACKLOG).step_by(2)));
+    }
+}
