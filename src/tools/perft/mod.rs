@@ -1,13 +1,17 @@
 //! Counting the game tree.
 
+mod estimate;
 mod leaves;
+mod unique;
 
 use std::fmt;
 use std::time::Instant;
 
 use serde::Serialize;
 
+pub(crate) use estimate::Estimate;
 pub(crate) use leaves::leaves;
+pub(crate) use unique::Frontier;
 
 /// No game is longer, even with a pass before every move.
 pub(crate) const MAX_PLIES: u8 = 128;
