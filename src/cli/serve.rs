@@ -1,0 +1,33 @@
+//! `outflank` with no command: the engine behind a protocol.
+
+use std::io::{self, IsTerminal};
+
+use super::{Failure, Options};
+use crate::protocol::Protocol;
+use crate::session::{self, Config};
+use crate::tools::notice;
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None, next_help_heading = "Server options")]
+pub(super) struct Args {
+    /// gtp, nboard or ugi; also -gtp and -nboard [default: the first line picks it]
+    #[arg(long, value_name = "NAME")]
+    protocol: Option<Protocol>,
+}
+
+pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Failure> {
+    let config = Config {
+        protocol,
+        settings: options.settings()?,
+        threads_chosen: options.threads.is_some(),
+        rules: options.rules(),
+    };
+    if io::stdin().is_terminal() {
+        let expected = protocol.map_or("gtp, nboard or ugi".into(), |fixed| fixed.to_string());
+        notice(format_args!(
+            "Waiting for {expected} commands on standard input; \"quit\" leaves, \
+             and \"outflank --help\" lists the tools."
+        ));
+    }
+    Ok(session::serve(config)?)
+}

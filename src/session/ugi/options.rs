@@ -1,0 +1,172 @@
+//! The options that a UGI manager can set.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::board::{Rules, Size};
+use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
+use crate::eval::Weights;
+use crate::game::MAX_LEVEL;
+use crate::protocol::excerpt;
+use crate::protocol::ugi::Reply;
+
+const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
+const HASH_MIB: RangeInclusive<usize> = 1..=MAX_HASH_MIB;
+/// -1 is no cap.
+const LEVELS: RangeInclusive<i16> = -1..=MAX_LEVEL as i16;
+const SKILLS: RangeInclusive<u8> = 0..=MAX_SKILL;
+const VARIETIES: RangeInclusive<f64> = 0.0..=128.0;
+const LINES: RangeInclusive<usize> = 1..=64;
+/// 0 is none.
+const MOVE_MILLISECONDS: RangeInclusive<u64> = 0..=2_000_000_000;
+/// How UCI writes an empty string.
+const EMPTY: &str = "<empty>";
+
+#[derive(Clone)]
+pub(super) struct Options {
+    pub(super) settings: Settings,
+    pub(super) rules: Rules,
+    /// MultiPV.
+    pub(super) lines: usize,
+    /// What an empty `Weights` goes back to. Some managers send every default.
+    launch_weights: Option<Arc<Weights>>,
+}
+
+struct Definition {
+    name: &'static str,
+    /// What follows `type`, with the current value as the default.
+    describe: fn(&Options) -> String,
+    set: fn(&mut Options, &str) -> Result<(), String>,
+}
+
+const DEFINITIONS: [Definition; 11] = [
+    Definition {
+        name: "Threads",
+        describe: |options| spin(options.settings.threads, THREADS),
+        set: |options, text| within(text, THREADS).map(|count| options.settings.threads = count),
+    },
+    Definition {
+        name: "Hash",
+        describe: |options| spin(options.settings.hash_mib, HASH_MIB),
+        set: |options, text| within(text, HASH_MIB).map(|mib| options.settings.hash_mib = mib),
+    },
+    Definition {
+        name: "Level",
+        describe: |options| spin(options.settings.level.map_or(-1, i16::from), LEVELS),
+        set: |options, text| {
+            within(text, LEVELS).map(|level| options.settings.level = level.try_into().ok())
+        },
+    },
+    Definition {
+        name: "Skill",
+        describe: |options| spin(options.settings.skill, SKILLS),
+        set: |options, text| within(text, SKILLS).map(|skill| options.settings.skill = skill),
+    },
+    Definition {
+        name: "Variety",
+        describe: |options| format!("string default {}", options.settings.variety),
+        set: |options, text| within(text, VARIETIES).map(|discs| options.settings.variety = discs),
+    },
+    Definition {
+        name: "Ponder",
+        describe: |options| format!("check default {}", options.settings.ponder),
+        set: |options, text| {
+            let allowed =
+                text.to_ascii_lowercase().parse().map_err(|_| "expected true or false")?;
+            options.settings.ponder = allowed;
+            Ok(())
+        },
+    },
+    Definition {
+        name: "MultiPV",
+        describe: |options| spin(options.lines, LINES),
+        set: |options, text| within(text, LINES).map(|lines| options.lines = lines),
+    },
+    Definition {
+        name: "MoveTime",
+        describe: |options| {
+            spin(options.settings.move_time.unwrap_or_default().as_millis(), MOVE_MILLISECONDS)
+        },
+        set: |options, text| {
+            let time = Duration::from_millis(within(text, MOVE_MILLISECONDS)?);
+            options.settings.move_time = (!time.is_zero()).then_some(time);
+            Ok(())
+        },
+    },
+    Definition {
+        name: "Size",
+        describe: |options| combo(options.rules.size, Size::ALL),
+        set: |options, text| named(text).map(|size| options.rules.size = size),
+    },
+    Definition {
+        name: "Rules",
+        describe: |options| {
+            combo(
+                options.rules.set,
+                ["standard", "edge-capture", "no-pass", "edge-capture,no-pass"],
+            )
+        },
+        set: |options, text| named(text).map(|set| options.rules.set = set),
+    },
+    Definition {
+        name: "Weights",
+        describe: |_| format!("string default {EMPTY}"),
+        set: |options, text| {
+            options.settings.weights = match text {
+                "" | EMPTY => options.launch_weights.clone(),
+                path => Some(Weights::load(Path::new(path)).map_err(|error| error.to_string())?),
+            };
+            Ok(())
+        },
+    },
+];
+
+impl Options {
+    pub(super) fn new(rules: Rules, settings: Settings) -> Self {
+        Self { launch_weights: settings.weights.clone(), settings, rules, lines: 1 }
+    }
+
+    pub(super) fn announcements(&self) -> impl Iterator<Item = Reply> {
+        let announce = |Definition { name, describe, .. }| Reply::Option {
+            name: String::from(name),
+            kind: describe(self),
+        };
+        DEFINITIONS.into_iter().map(announce)
+    }
+
+    /// These options with one of them changed.
+    pub(super) fn with(&self, name: &str, value: &str) -> Result<Self, String> {
+        let known = DEFINITIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
+        let option = known.ok_or_else(|| format!("there is no option \"{}\"", excerpt(name)))?;
+        let mut changed = self.clone();
+        (option.set)(&mut changed, value).map_err(|cause| {
+            format!("{} cannot be \"{}\": {cause}", option.name, excerpt(value))
+        })?;
+        Ok(changed)
+    }
+}
+
+fn spin(value: impl Display, range: RangeInclusive<impl Display>) -> String {
+    format!("spin default {value} min {} max {}", range.start(), range.end())
+}
+
+fn combo(value: impl Display, choices: impl IntoIterator<Item: Display>) -> String {
+    let add = |text, choice| format!("{text} var {choice}");
+    choices.into_iter().fold(format!("combo default {value}"), add)
+}
+
+fn within<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: RangeInclusive<T>,
+) -> Result<T, String> {
+    let number = text.parse().ok().filter(|number| range.contains(number));
+    number.ok_or_else(|| format!("expected a number from {} to {}", range.start(), range.end()))
+}
+
+fn named<T: FromStr<Err: Display>>(text: &str) -> Result<T, String> {
+    text.to_ascii_lowercase().parse().map_err(|error: T::Err| error.to_string())
+}
