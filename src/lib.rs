@@ -10,6 +10,12 @@ mod game;
 
 mod record;
 
+mod eval;
+
+mod search;
+
+mod engine;
+
 mod protocol;
 
 mod tools;

@@ -1,0 +1,92 @@
+//! How much of the clock one move gets.
+
+use std::time::Duration;
+
+use crate::game::Clock;
+use crate::search::Report;
+
+/// Never planned for: it covers the delays of pipes, GUIs and a busy machine.
+const RESERVE: Duration = Duration::from_millis(30);
+
+/// Likewise, for each move still to be made.
+const LAG_PER_MOVE: Duration = Duration::from_millis(1);
+
+/// One core solves about this many empties in a second, and one more in 2.5 times as long.
+const EMPTIES_SOLVED_IN_A_SECOND: f64 = 25.0;
+const GROWTH_PER_EMPTY: f64 = 2.5;
+
+/// A stage takes about as long as all before it, so none starts after this share of the target.
+const LAST_START: f64 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Budget {
+    /// What the move should take on average.
+    target: Duration,
+    /// When the search is cut off.
+    pub(super) limit: Duration,
+}
+
+impl Budget {
+    pub(super) fn new(clock: Clock, empties: u8) -> Self {
+        let own_moves = u32::from(empties).div_ceil(2).max(1);
+        if clock.moves_due > 0 {
+            return Self::sharing(
+                clock.remaining,
+                Duration::ZERO,
+                clock.moves_due.min(own_moves),
+                empties,
+            );
+        }
+        let main = Self::sharing(clock.remaining, clock.increment, own_moves, empties);
+        let Some(overtime) = clock.overtime else { return main };
+        // Running out of main time only starts the first period.
+        let period = Self::sharing(
+            overtime.period,
+            Duration::ZERO,
+            overtime.moves.clamp(1, own_moves),
+            empties,
+        );
+        Self {
+            target: main.target.saturating_add(period.target),
+            limit: main.limit.saturating_add(period.limit),
+        }
+    }
+
+    /// For one of `moves` that `time` must last for.
+    fn sharing(time: Duration, increment: Duration, moves: u32, empties: u8) -> Self {
+        let lag = LAG_PER_MOVE.saturating_sub(increment) * moves;
+        let spare = time.saturating_sub(RESERVE + lag + time / 50);
+        if moves == 1 {
+            return Self { target: spare, limit: spare };
+        }
+        // Once the game is solved the other moves are free, so the time is for those before.
+        let solvable = EMPTIES_SOLVED_IN_A_SECOND
+            + (spare.as_secs_f64() / 8.0).max(1e-4).log(GROWTH_PER_EMPTY);
+        let costly_moves = ((f64::from(empties) - solvable).max(0.0) / 2.0 + 2.0).min(moves.into());
+        let target = spare.div_f64(costly_moves).saturating_add(increment.mul_f64(0.9));
+        let limit = target.saturating_mul(3).min(spare.mul_f64(0.6));
+        Self { target: target.min(limit), limit }
+    }
+}
+
+/// Decides after each stage of a search whether another is worth its time.
+pub(super) struct Pace {
+    budget: Budget,
+    previous: Option<Report>,
+    /// Rises when the best move changes, and fades while it stands.
+    doubt: f64,
+}
+
+impl Pace {
+    pub(super) fn new(budget: Budget) -> Self {
+        Self { budget, previous: None, doubt: 0.5 }
+    }
+
+    pub(super) fn wants_more(&mut self, report: &Report) -> bool {
+        let previous = self.previous.replace(report.clone());
+        let changed = previous.is_some_and(|previous| previous.best_move() != report.best_move());
+        self.doubt = 0.6 * self.doubt + f64::from(u8::from(changed));
+        let patience = LAST_START * (0.8 + 0.7 * self.doubt);
+        report.elapsed.as_secs_f64() < patience * self.budget.target.as_secs_f64()
+    }
+}

@@ -1,0 +1,52 @@
+//! Playing a move other than the best: for a weaker opponent, or for different games.
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+
+use super::Settings;
+use crate::board::Position;
+use crate::search::Report;
+
+pub(crate) const MAX_SKILL: u8 = 20;
+
+/// Variety applies during the first third of the game.
+fn in_opening(position: &Position) -> bool {
+    let width = position.rules().size.width();
+    3 * usize::from(position.empties()) > 2 * (width * width - 4)
+}
+
+/// How a move is picked from the scored ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Choice {
+    /// A move this many discs worse than another is `e` times less likely. So the mistakes are
+    /// moves that look nearly as good, as a person's are.
+    temperature: f64,
+    /// Moves within this many discs of the best count as equal to it.
+    tolerance: f64,
+    /// How far a weakened player looks ahead.
+    pub(super) level: Option<u8>,
+}
+
+impl Choice {
+    /// None if the best move is always played.
+    pub(super) fn new(settings: &Settings, position: &Position) -> Option<Self> {
+        let tolerance = if in_opening(position) { settings.variety } else { 0.0 };
+        if settings.skill >= MAX_SKILL {
+            return (tolerance > 0.0).then_some(Self { temperature: 0.0, tolerance, level: None });
+        }
+        let temperature = 16.0 * 0.8_f64.powi(settings.skill.into());
+        Some(Self { temperature, tolerance, level: Some(1 + settings.skill * settings.skill / 50) })
+    }
+
+    /// Leaves only the chosen line in `report`.
+    pub(super) fn pick(self, report: &mut Report, rng: &mut impl Rng) {
+        let best = report.score().discs();
+        let chosen = report.lines.choose_weighted(rng, |line| {
+            let loss = best - line.score.discs() - self.tolerance;
+            if loss <= 0.0 { 1.0 } else { (-loss / self.temperature).exp() }
+        });
+        if let Ok(line) = chosen.cloned() {
+            report.lines = vec![line];
+        }
+    }
+}

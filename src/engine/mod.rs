@@ -1,0 +1,13 @@
+//! The engine as protocols and tools see it: settings and limits in, moves and scores out.
+
+mod budget;
+mod choice;
+mod level;
+mod player;
+mod settings;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use choice::MAX_SKILL;
+pub(crate) use player::{Engine, EngineError};
+pub(crate) use settings::{MAX_HASH_MIB, MAX_THREADS, Settings};

@@ -1,0 +1,55 @@
+//! What a user can set once for many searches.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::MAX_SKILL;
+use crate::eval::Weights;
+use crate::kernel::Cpu;
+
+pub(crate) const MAX_THREADS: usize = 256;
+pub(crate) const MAX_HASH_MIB: usize = 1 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub(crate) threads: usize,
+    pub(crate) hash_mib: usize,
+    pub(crate) level: Option<u8>,
+    pub(crate) move_time: Option<Duration>,
+    pub(crate) skill: u8,
+    /// In discs.
+    pub(crate) variety: f64,
+    pub(crate) ponder: bool,
+    pub(crate) seed: Option<u64>,
+    pub(crate) cpu: Cpu,
+    /// None for the embedded ones.
+    pub(crate) weights: Option<Arc<Weights>>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS),
+            hash_mib: 256,
+            level: None,
+            move_time: None,
+            skill: MAX_SKILL,
+            variety: 0.0,
+            ponder: false,
+            seed: None,
+            cpu: Cpu::best(),
+            weights: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether tables and threads made for `other` suit these too.
+    pub(super) fn searches_like(&self, other: &Self) -> bool {
+        let needs = |settings: &Self| {
+            let weights = settings.weights.as_ref().map(Arc::as_ptr);
+            (settings.threads, settings.hash_mib, settings.cpu.tier(), weights)
+        };
+        needs(self) == needs(other)
+    }
+}

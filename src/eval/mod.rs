@@ -1,0 +1,21 @@
+//! Guessing the final score of a position without searching it.
+//!
+//! Standard 8x8 has learned models over pattern features; every other game has a hand-made one.
+//! All of it is integer arithmetic, so every tier and machine gives the same scores.
+
+pub(crate) mod envelope;
+mod handmade;
+mod linear;
+mod network;
+pub(crate) mod patterns;
+mod score;
+mod spread;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub(crate) use linear::Linear;
+pub(crate) use network::{Head, Network, scale};
+pub(crate) use score::{DISC, MAX_SCORE, Score};
+pub(crate) use spread::{Comparison, Spread};
+pub(crate) use weights::{Model, Weights, WeightsError};

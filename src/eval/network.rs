@@ -1,0 +1,121 @@
+//! The quantised network.
+//!
+//! Each rotation's rows are summed and clipped. The four sums feed one hidden layer, chosen by the
+//! phase, whose units each add to the score along two slopes: one above zero and one below.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::envelope::{Damage, Fields};
+use super::patterns::{
+    Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
+};
+use crate::kernel::{
+    DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row, WEIGHT_LIMIT,
+};
+
+/// The integer that stands for 1.0 in each layer.
+pub(crate) mod scale {
+    pub(crate) const ROW: f32 = 127.0;
+    pub(crate) const DENSE: f32 = 64.0;
+    pub(crate) const HIDDEN: f32 = ROW * DENSE;
+    /// For a slope in discs.
+    pub(crate) const SLOPE: f32 =
+        (crate::eval::DISC << (super::HIDDEN_SHIFT + super::OUTPUT_SHIFT)) as f32 / HIDDEN;
+}
+
+const HIDDEN_SHIFT: u32 = 3;
+const OUTPUT_SHIFT: u32 = 10;
+
+/// The layers of one phase.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Head {
+    pub(crate) dense: DenseWeights,
+    /// Biases by the player's number of moves, and by the opponent's.
+    pub(crate) mobility: [[[i32; HIDDEN]; MOST_MOVES + 1]; 2],
+    /// Below zero, and above.
+    pub(crate) slopes: [[i32; HIDDEN]; 2],
+}
+
+pub(crate) struct Network {
+    rows: LargeArray<Row>,
+    pub(crate) heads: Box<[Head; PHASES]>,
+    /// Biases by the number of empties, which carry the parity.
+    pub(crate) by_empties: Box<[[i32; HIDDEN]; MOST_EMPTIES + 1]>,
+}
+
+impl Network {
+    pub(super) const SIZES: [usize; 4] = [ROWS, ROW_WIDTH, HIDDEN, PHASES];
+
+    pub(crate) fn zeroed() -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            rows: LargeArray::zeroed(PADDED_ROWS)?,
+            heads: Box::new(Zeroable::zeroed()),
+            by_empties: Box::new(Zeroable::zeroed()),
+        })
+    }
+
+    pub(crate) fn rows(&self) -> &[Row] {
+        &self.rows[..ROWS]
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> &mut [Row] {
+        &mut self.rows[..ROWS]
+    }
+
+    #[inline(always)]
+    pub(super) fn evaluate<K: Kernel>(&self, kernel: K, features: &Features) -> i32 {
+        let (rows, indices) = (&self.rows[..PADDED_ROWS], features.spilled());
+        let mut sums = [[0; ROW_WIDTH]; ROTATIONS];
+        for (rotation, sum) in sums.iter_mut().enumerate() {
+            let mut picked = [&rows[0]; SHAPES];
+            for shape in 0..SHAPES {
+                picked[shape] = &rows[STARTS[shape] + usize::from(indices[shape][rotation])];
+            }
+            *sum = kernel.clipped_sum(picked);
+        }
+
+        let empties = usize::from(features.empties).min(MOST_EMPTIES);
+        let head = &self.heads[phase(empties)];
+        let biases = [
+            &self.by_empties[empties],
+            &head.mobility[0][usize::from(features.mobility[0]).min(MOST_MOVES)],
+            &head.mobility[1][usize::from(features.mobility[1]).min(MOST_MOVES)],
+        ];
+        let mut hidden = kernel.dense(&sums, &head.dense);
+        // Wrapping, so that no weights file can cause a panic.
+        for bias in biases {
+            for (unit, &bias) in hidden.iter_mut().zip(bias) {
+                *unit = unit.wrapping_add(bias);
+            }
+        }
+        let mut total = 0_i32;
+        for ((unit, below), above) in hidden.into_iter().zip(head.slopes[0]).zip(head.slopes[1]) {
+            let slope = if unit > 0 { above } else { below };
+            total = total.wrapping_add((unit >> HIDDEN_SHIFT).wrapping_mul(slope));
+        }
+        total >> OUTPUT_SHIFT
+    }
+
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        out.extend_from_slice(bytemuck::cast_slice(self.rows()));
+        out.extend_from_slice(bytemuck::bytes_of(&*self.heads));
+        out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
+    }
+
+    pub(super) fn read(fields: &mut Fields) -> Result<Self, Damage> {
+        let mut network = Self::zeroed()?;
+        fields.fill(network.rows_mut())?;
+        fields.fill(&mut network.heads[..])?;
+        fields.fill(&mut network.by_empties[..])?;
+        let fits = |weights: &[i8]| {
+            weights.iter().fold(0, |most, weight| weight.unsigned_abs().max(most))
+                <= WEIGHT_LIMIT as u8
+        };
+        let heads_fit = network.heads.iter().all(|head| fits(bytemuck::cast_slice(&head.dense)));
+        if !(heads_fit && fits(network.rows().as_flattened())) {
+            return Err(Damage::Content("a weight is out of range"));
+        }
+        Ok(network)
+    }
+}

@@ -1,0 +1,58 @@
+//! How far a shallow search's score tends to lie from a deeper one's.
+//!
+//! Selective search takes its margins from this. It is fitted by `train calibrate`, and stored with
+//! the weights that it was measured for.
+
+use bytemuck::{Pod, Zeroable};
+
+const TERMS: usize = 7;
+
+/// Two searches of one position. A `deep` of `empties` is the exact result.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Comparison {
+    pub(crate) empties: u8,
+    pub(crate) shallow: u8,
+    pub(crate) deep: u8,
+}
+
+impl Comparison {
+    pub(crate) const TERMS: usize = TERMS;
+
+    pub(crate) fn reaches_the_end(self) -> bool {
+        self.deep >= self.empties
+    }
+
+    /// Only operations that round alike everywhere, so that searches repeat across machines.
+    pub(crate) fn terms(self) -> [f32; TERMS] {
+        // The fits see no further than these limits, and the spread changes little beyond them.
+        let empties = self.empties.min(if self.reaches_the_end() { 26 } else { 56 });
+        let stage = f32::from(empties) / 30.0;
+        let shallow = f32::from(self.shallow.min(10)).sqrt();
+        let gap = f32::from(self.deep.saturating_sub(self.shallow).min(16));
+        let nearness = 1.0 / (1.0 + gap).sqrt();
+        [1.0, stage, stage * stage, shallow, shallow * stage, nearness, nearness * stage]
+    }
+}
+
+/// Coefficients of [`Comparison::terms`], giving a standard deviation in discs.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Spread {
+    pub(crate) midgame: [f32; TERMS],
+    pub(crate) endgame: [f32; TERMS],
+}
+
+impl Spread {
+    /// The same for every pair of searches: what weights have until they are calibrated.
+    pub(crate) const fn flat(discs: f32) -> Self {
+        let mut coefficients = [0.0; TERMS];
+        coefficients[0] = discs;
+        Self { midgame: coefficients, endgame: coefficients }
+    }
+
+    pub(crate) fn discs(&self, comparison: Comparison) -> f32 {
+        let coefficients = if comparison.reaches_the_end() { self.endgame } else { self.midgame };
+        let sum: f32 = comparison.terms().iter().zip(coefficients).map(|(a, b)| a * b).sum();
+        if sum.is_nan() { 64.0 } else { sum.clamp(0.75, 64.0) }
+    }
+}

@@ -1,0 +1,116 @@
+//! The solver's bottom layer: the last four empties, unrolled, with no move generation.
+//!
+//! Like every solver function, these test whether the score is above `alpha`, and return a bound
+//! on the side of `alpha` where the score lies.
+
+use super::regions::quarter;
+use super::worker::Worker;
+use crate::board::{Bitboard, Board, Square, Variant};
+use crate::kernel::{Kernel, last_flip_count};
+
+/// Below every score.
+pub(super) const NO_SCORE: i32 = -99;
+
+/// Tries each square for the side to move, and if it has no move, for the other side.
+macro_rules! try_in_turn {
+    ($worker:ident, $board:ident, $alpha:ident, $next:ident: $($square:ident => $rest:expr),+) => {{
+        let variant = $worker.variant;
+        let (mut board, mut alpha, mut sign) = ($board, $alpha, 1);
+        loop {
+            $worker.nodes += 1;
+            let mut best = NO_SCORE;
+            $(
+                let flips = variant.flips(board, $square);
+                if flips != 0 {
+                    best = best.max(-$worker.$next(board.with_move($square, flips), !alpha, $rest));
+                    if best > alpha {
+                        break sign * best;
+                    }
+                }
+            )+
+            if best != NO_SCORE {
+                break sign * best;
+            }
+            if sign < 0 || variant.rules().set.no_pass {
+                break sign * variant.final_score(board);
+            }
+            (board, alpha, sign) = (board.passed(), !alpha, -1);
+        }
+    }};
+}
+
+impl<V: Variant> Worker<'_, V> {
+    /// `odd` is the quarters with an odd number of empties.
+    #[inline(always)]
+    pub(super) fn last_four(&mut self, board: Board, alpha: i32, odd: Bitboard) -> i32 {
+        let variant = self.variant;
+        let empty = variant.empty(board);
+        // Squares alone in their quarter come first. With three in one, that is the fourth.
+        let first = Square::first_of(empty);
+        let crowd = empty & quarter(variant, first);
+        let alone = match crowd.count_ones() {
+            3 => empty ^ crowd,
+            1 if (empty & odd) == empty => crowd,
+            _ => empty & odd,
+        };
+        let (mut early, mut late) = (alone, empty ^ alone);
+        let mut next = || {
+            let from = if early != 0 { early } else { late };
+            let square = Square::first_of(from);
+            (early, late) = (early & !square.bit(), late & !square.bit());
+            square
+        };
+        let (a, b, c, d) = (next(), next(), next(), next());
+        try_in_turn!(self, board, alpha, last_three:
+            a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b])
+    }
+
+    #[inline(always)]
+    fn last_three(&mut self, board: Board, alpha: i32, empty: [Square; 3]) -> i32 {
+        self.variant.kernel().enter(
+            self,
+            board,
+            (alpha, empty),
+            #[inline(always)]
+            |worker, board, (alpha, [a, b, c])| {
+                try_in_turn!(worker, board, alpha, last_two: a => [b, c], b => [a, c], c => [a, b])
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn last_two(&mut self, board: Board, alpha: i32, [a, b]: [Square; 2]) -> i32 {
+        try_in_turn!(self, board, alpha, last_one: a => b, b => a)
+    }
+
+    #[inline(always)]
+    fn last_one(&mut self, board: Board, alpha: i32, square: Square) -> i32 {
+        self.nodes += 1;
+        if !V::STANDARD {
+            return last_one_plainly(self.variant, board, square);
+        }
+        let if_taken = 2 * board.player.count_ones() as i32 - 62;
+        let flips = last_flip_count(board.player, square.index());
+        if flips != 0 {
+            return if_taken + 2 * flips;
+        }
+        let if_left = if if_taken > 0 { if_taken } else { if_taken - 2 };
+        if if_left <= alpha {
+            return if_left;
+        }
+        match last_flip_count(board.opponent, square.index()) {
+            0 => if_left,
+            flips => if_taken - 2 - 2 * flips,
+        }
+    }
+}
+
+fn last_one_plainly<V: Variant>(variant: V, board: Board, square: Square) -> i32 {
+    if variant.flips(board, square) != 0 {
+        -variant.child(board, square).lead()
+    } else if variant.passes(board) {
+        variant.child(board.passed(), square).lead()
+    } else {
+        variant.final_score(board)
+    }
+}

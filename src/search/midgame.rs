@@ -1,0 +1,201 @@
+//! Principal variation search to a fixed depth, which is less than the number of empties.
+
+use super::node::{Children, Node, sort};
+use super::split::{Task, Verdict};
+use super::table::{Draft, Entry};
+use super::worker::{Stopped, Worker};
+use crate::board::{Bitboard, Square, Variant, squares};
+use crate::eval::{DISC, MAX_SCORE};
+use crate::kernel::Kernel;
+
+/// Beyond every score.
+pub(super) const INFINITY: i32 = MAX_SCORE + 1;
+
+/// Of two moves that look alike, the one with fewer replies is cheaper to prove.
+const RANK_PER_REPLY: i32 = DISC / 4;
+
+impl<V: Variant> Worker<'_, V> {
+    /// Tests whether the score is above `alpha`, and returns a bound that says so.
+    #[inline(always)]
+    pub(super) fn scout(&mut self, node: &Node, alpha: i32, depth: u8) -> Result<i32, Stopped> {
+        let estimate = node.estimate.into();
+        if depth == 0 {
+            return Ok(estimate);
+        }
+        let wager = self.midgame_wager(node, alpha, depth);
+        if let Some(bound) = wager.and_then(|wager| wager.on_estimate(estimate)) {
+            return Ok(bound);
+        }
+        self.variant.kernel().enter(
+            self,
+            node,
+            (alpha, depth),
+            #[inline(always)]
+            |worker, node, (alpha, depth)| worker.scout_node(node, alpha, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn scout_node(&mut self, node: &Node, alpha: i32, depth: u8) -> Result<i32, Stopped> {
+        if node.moves == 0 {
+            return match self.after_pass(node) {
+                Some(passed) => Ok(-self.scout(&passed, !alpha, depth)?),
+                None => Ok(node.estimate.into()),
+            };
+        }
+        if depth == 1 {
+            return Ok(self.frontier(node, alpha).score);
+        }
+        self.checkpoint()?;
+        let (table, draft) = (self.shared.table, Draft::midgame(depth));
+        let mut known = table.probe(node.board);
+        if let Some(bound) = known.and_then(|entry| entry.settles(draft, alpha)) {
+            return Ok(bound);
+        }
+        if let Some(wager) = self.midgame_wager(node, alpha, depth) {
+            if let Some(bound) = self.probe(node, wager)? {
+                return Ok(bound);
+            }
+            known = known.or_else(|| table.probe(node.board));
+        }
+
+        let task = Task::Midgame { depth: depth - 1 };
+        let mut verdict = Verdict::NONE;
+        if let Some(square) = known.and_then(Entry::best) {
+            let child = self.prefetched_child(node, square, depth);
+            verdict.add(square, self.test(&child, alpha, task)?, alpha);
+        }
+        if verdict.score <= alpha {
+            let mut children = Children::new();
+            self.order(node, node.moves & !verdict.failed, depth, &mut children);
+            verdict = self.test_all(&children, alpha, task, verdict)?;
+        }
+        table.store(node.board, Entry::new(draft, (alpha, alpha + 1), verdict.score, verdict.best));
+        Ok(verdict.score)
+    }
+
+    /// One move from the horizon, where ordering by evaluation would be the whole search.
+    #[inline(always)]
+    fn frontier(&mut self, node: &Node, enough: i32) -> Verdict {
+        let side = usize::from(self.empties(node.board) % 2);
+        let (mut moves, mut verdict) = (node.moves, Verdict::NONE);
+        while moves != 0 {
+            let history = &self.memory.history[side];
+            let mut favourite = i32::MIN;
+            for square in squares(moves) {
+                favourite =
+                    favourite.max(i32::from(history[square.index()]) << 6 | square.index() as i32);
+            }
+            let square = Square::from_low_bits(favourite as u32);
+            moves ^= square.bit();
+            let score = -i32::from(self.child(node.board, square).estimate);
+            verdict.add(square, score, enough);
+
+            // A running mean of how much a move here has changed the evaluation.
+            let record = &mut self.memory.history[side][square.index()];
+            *record += ((score - i32::from(node.estimate) - i32::from(*record)) >> 2) as i16;
+            if score > enough {
+                break;
+            }
+        }
+        verdict
+    }
+
+    #[inline(always)]
+    fn prefetched_child(&mut self, node: &Node, square: Square, depth: u8) -> Node {
+        let board = self.variant.child(node.board, square);
+        if depth > 2 {
+            self.shared.table.prefetch(board);
+        }
+        self.assess(board, square)
+    }
+
+    #[inline(always)]
+    fn order(&mut self, node: &Node, moves: Bitboard, depth: u8, children: &mut Children) {
+        for square in squares(moves) {
+            let mut child = self.prefetched_child(node, square, depth);
+            child.rank =
+                i32::from(child.estimate) + RANK_PER_REPLY * child.moves.count_ones() as i32;
+            children.push(child);
+        }
+        sort(children);
+    }
+
+    /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
+    #[inline(always)]
+    pub(super) fn value(
+        &mut self,
+        node: &Node,
+        window: (i32, i32),
+        depth: u8,
+    ) -> Result<i32, Stopped> {
+        if depth == 0 {
+            return Ok(node.estimate.into());
+        }
+        self.variant.kernel().enter(
+            (self, node),
+            window,
+            depth,
+            #[inline(always)]
+            |(worker, node), window, depth| worker.value_node(node, window, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn value_node(&mut self, node: &Node, window: (i32, i32), depth: u8) -> Result<i32, Stopped> {
+        if node.moves == 0 {
+            return match self.after_pass(node) {
+                Some(passed) => Ok(-self.value(&passed, (-window.1, -window.0), depth)?),
+                None => Ok(node.estimate.into()),
+            };
+        }
+        if depth == 1 {
+            return Ok(self.frontier(node, window.1 - 1).score);
+        }
+        self.checkpoint()?;
+        let table = self.shared.table;
+        if depth >= 4 && table.probe(node.board).and_then(Entry::best).is_none() {
+            self.value(node, (-INFINITY, INFINITY), depth - 2)?;
+        }
+        let mut children = Children::new();
+        self.order(node, node.moves, depth, &mut children);
+        let best = table.probe(node.board).and_then(Entry::best);
+        if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
+            children[..=place].rotate_right(1);
+        }
+        let score = self.best_of(&mut children, window, depth)?;
+        table.store(
+            node.board,
+            Entry::new(Draft::midgame(depth), window, score, children[0].square),
+        );
+        Ok(score)
+    }
+
+    /// The best score among `children`, which are not empty. A move goes to the front as soon as it
+    /// has been shown to be better than the one there.
+    pub(super) fn best_of(
+        &mut self,
+        children: &mut [Node],
+        (alpha, beta): (i32, i32),
+        depth: u8,
+    ) -> Result<i32, Stopped> {
+        let mut best = -self.value(&children[0], (-beta, -alpha), depth - 1)?;
+        let mut rest: Children = children[1..].iter().copied().collect();
+        while best < beta && !rest.is_empty() {
+            let bar = best.max(alpha);
+            let so_far = Verdict { failed: children[0].square.bit(), ..Verdict::NONE };
+            let verdict = self.test_all(&rest, bar, Task::Midgame { depth: depth - 1 }, so_far)?;
+            let place = children.iter().position(|child| child.square == verdict.best);
+            let Some(place) = place.filter(|_| verdict.score > bar) else {
+                return Ok(best.max(verdict.score));
+            };
+            let score = -self.value(&children[place], (-beta, -bar), depth - 1)?;
+            if score > bar {
+                children[..=place].rotate_right(1);
+            }
+            best = best.max(score);
+            rest.retain(|child| child.square.bit() & (verdict.failed | verdict.best.bit()) == 0);
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,42 @@
+//! Positions as the upper layers of the search pass them around.
+
+use arrayvec::ArrayVec;
+
+use crate::board::{Bitboard, Board, Square};
+
+/// A position with what its parent worked out while ordering it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub(super) board: Board,
+    pub(super) moves: Bitboard,
+    /// The evaluation, for the side to move here.
+    pub(super) estimate: i16,
+    /// The move that led here.
+    pub(super) square: Square,
+    /// Siblings are searched from the lowest rank up.
+    pub(super) rank: i32,
+}
+
+impl Node {
+    /// Passing is no choice, so it costs no depth and leaves the estimate standing.
+    #[inline(always)]
+    pub(super) fn passed(&self, moves: Bitboard) -> Self {
+        Self { board: self.board.passed(), moves, estimate: -self.estimate, ..*self }
+    }
+}
+
+/// Set-up positions can have far more moves than games do.
+pub(super) type Children = ArrayVec<Node, 64>;
+
+/// Lists are short, so insertion beats anything cleverer.
+#[inline(always)]
+pub(super) fn sort(children: &mut [Node]) {
+    for next in 1..children.len() {
+        let (child, mut place) = (children[next], next);
+        while place > 0 && children[place - 1].rank > child.rank {
+            children[place] = children[place - 1];
+            place -= 1;
+        }
+        children[place] = child;
+    }
+}

@@ -1,0 +1,47 @@
+//! What a search has found.
+
+use std::time::Duration;
+
+use crate::board::Move;
+use crate::eval::Score;
+
+/// How far the scores of a report can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Certainty {
+    /// The search stopped short of the end of the game.
+    Estimate,
+    /// It reached the end, but skipped lines that it was this sure about, in percent.
+    Probable(u8),
+    /// The win or the loss is proved. The margin is at least the score.
+    Outcome,
+    Exact,
+}
+
+/// A move, the play expected after it, and the score for the side that makes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub(crate) score: Score,
+    /// With passes. An exact line runs to the end of the game.
+    pub(crate) moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Report {
+    /// Best first, and never empty. A finished game has one line with no moves.
+    pub(crate) lines: Vec<Line>,
+    pub(crate) depth: u8,
+    pub(crate) certainty: Certainty,
+    pub(crate) nodes: u64,
+    pub(crate) elapsed: Duration,
+}
+
+impl Report {
+    /// None if the game is over.
+    pub(crate) fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    pub(crate) fn score(&self) -> Score {
+        self.lines.first().map(|line| line.score).unwrap_or_default()
+    }
+}

@@ -1,0 +1,163 @@
+//! The search's tables, and the threads that fill them.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::thread;
+use std::time::Instant;
+
+use super::probcut::Margins;
+use super::root::{Observer, Root};
+use super::table::Table;
+use super::team::{Desk, Team};
+use super::worker::{Memory, Shared, Worker};
+use super::{Cancel, Certainty, Goal, Line, Plan, Report};
+use crate::board::{Board, Move, Position, Rules, Variant, with_variant};
+use crate::eval::{Score, Weights};
+use crate::kernel::{Cpu, OutOfMemory};
+
+pub(crate) struct Searcher {
+    cpu: Cpu,
+    weights: Arc<Weights>,
+    margins: Margins,
+    table: Table,
+    claimed: bool,
+    /// The game that the tables hold results of, if they hold any.
+    rules: Option<Rules>,
+    memories: Vec<Memory>,
+    desks: Vec<Desk>,
+}
+
+impl Searcher {
+    pub(crate) fn new(
+        cpu: Cpu,
+        weights: Arc<Weights>,
+        threads: usize,
+        table_mib: usize,
+    ) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            cpu,
+            margins: Margins::new(&weights.spread),
+            weights,
+            table: Table::new(table_mib)?,
+            claimed: false,
+            rules: None,
+            memories: (0..threads.max(1)).map(|_| Memory::new()).collect(),
+            desks: (0..threads.max(1)).map(|_| Desk::default()).collect(),
+        })
+    }
+
+    /// Makes the system hand over the table's pages now, rather than during a search.
+    pub(crate) fn claim_memory(&mut self) {
+        if !std::mem::replace(&mut self.claimed, true) {
+            self.table.touch();
+        }
+    }
+
+    /// Empties the tables.
+    pub(crate) fn forget(&mut self) {
+        if self.rules.take().is_some() {
+            self.table.clear();
+            self.memories.fill_with(Memory::new);
+        }
+    }
+
+    /// A search that nobody watches or cancels.
+    pub(crate) fn run(&mut self, position: &Position, plan: &Plan) -> Report {
+        self.search(position, plan, &Cancel::default(), &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// `observer` is told of each finished stage, and decides whether to start the next. However
+    /// soon the search ends, it reports a legal move if there is one.
+    pub(crate) fn search(
+        &mut self,
+        position: &Position,
+        plan: &Plan,
+        cancel: &Cancel,
+        observer: Observer,
+    ) -> Report {
+        let (started, rules, board) = (Instant::now(), position.rules(), position.board());
+        if position.is_over() {
+            let lines =
+                vec![Line { score: Score::from_discs(position.final_score()), moves: Vec::new() }];
+            let report = Report {
+                lines,
+                depth: 0,
+                certainty: Certainty::Exact,
+                nodes: 0,
+                elapsed: started.elapsed(),
+            };
+            let _ = observer(&report);
+            return report;
+        }
+        if self.rules.is_some_and(|earlier| earlier != rules) {
+            self.forget();
+        }
+        self.rules = Some(rules);
+        self.table.age();
+        let mut search = |board, plan: &Plan, observer: Observer| {
+            with_variant!(self.cpu, rules, |variant| self
+                .with_team(variant, board, plan, cancel, observer))
+        };
+        if !position.must_pass() {
+            return search(board, plan, observer);
+        }
+        let goal = if plan.goal == Goal::Outcome { Goal::Outcome } else { Goal::Best(1) };
+        let mut relay = |report: &Report| observer(&before_pass(report.clone()));
+        before_pass(search(board.passed(), &Plan { goal, ..*plan }, &mut relay))
+    }
+
+    fn with_team<V: Variant>(
+        &mut self,
+        variant: V,
+        board: Board,
+        plan: &Plan,
+        cancel: &Cancel,
+        observer: Observer,
+    ) -> Report {
+        let started = Instant::now();
+        let team = &Team::new(&self.desks, plan, cancel);
+        let shared =
+            Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
+        let (own, others) = self.memories.split_at_mut(1);
+        let mut others = others.iter_mut().zip(1..);
+        let mut report = thread::scope(|scope| {
+            let _dismiss = Dismiss(team);
+            let mut call_helpers = || {
+                for (memory, thread) in &mut others {
+                    // If the system refuses a thread, the others do its share.
+                    let _ = thread::Builder::new().spawn_scoped(scope, move || {
+                        let mut helper = Worker::new(variant, shared, memory, thread);
+                        helper.help_while(None, || !team.is_stopped());
+                        helper.hand_in_nodes();
+                    });
+                }
+            };
+            let mut worker = Worker::new(variant, shared, &mut own[0], 0);
+            Root::new(&mut worker, board, plan.goal, started).deepen(
+                plan,
+                &mut call_helpers,
+                observer,
+            )
+        });
+        report.nodes = team.nodes();
+        report
+    }
+}
+
+/// Sends the helpers home however the search ends, since the scope waits for them.
+struct Dismiss<'a>(&'a Team<'a>);
+
+impl Drop for Dismiss<'_> {
+    fn drop(&mut self) {
+        self.0.stop();
+    }
+}
+
+/// Turns a report on the position after a pass into one on the position before it.
+fn before_pass(mut report: Report) -> Report {
+    for line in &mut report.lines {
+        line.score = -line.score;
+        line.moves.insert(0, Move::Pass);
+    }
+    report
+}

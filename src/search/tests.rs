@@ -1,0 +1,167 @@
+//! The search against bare alpha-beta.
+
+use std::ops::ControlFlow;
+
+use super::*;
+use crate::board::testing::{every_game, plain_score, random_position, seeded};
+use crate::board::{Move, Position, Rules, Size, squares};
+use crate::eval::{Score, Weights};
+use crate::kernel::Cpu;
+
+fn searcher(cpu: Cpu, threads: usize) -> Searcher {
+    Searcher::new(cpu, Weights::embedded().unwrap(), threads, 1).unwrap()
+}
+
+fn replayed_score(position: &Position, line: &Line) -> Score {
+    let end = line.moves.iter().fold(*position, |at, &next| at.play(next).unwrap());
+    assert!(end.is_over(), "{position} {line:?}");
+    Score::from_discs(end.black_margin() * position.side().sign())
+}
+
+fn assert_solves(searcher: &mut Searcher, position: &Position, score: i32) {
+    let report = searcher.run(position, &Plan::SOLVE);
+    assert_eq!(
+        (report.score(), report.certainty),
+        (Score::from_discs(score), Certainty::Exact),
+        "{position}"
+    );
+    assert_eq!(replayed_score(position, &report.lines[0]), report.score(), "{position}");
+}
+
+/// Shares the positions out over every tier, on 1, 2 and 16 threads, with the smallest table.
+fn check_against_plain_search(count: usize) {
+    let mut searchers: Vec<_> =
+        Cpu::available().flat_map(|cpu| [1, 2, 16].map(|threads| searcher(cpu, threads))).collect();
+    let mut rng = seeded(1);
+    for empties in (0..=12).cycle().take(count) {
+        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let score = plain_score(&position);
+        searchers.iter_mut().for_each(|searcher| assert_solves(searcher, &position, score));
+    }
+}
+
+#[test]
+fn solves_agree_with_plain_search() {
+    let count =
+        std::env::var("OUTFLANK_SOLVER_CHECKS").map_or(1_000, |count| count.parse().unwrap());
+    check_against_plain_search(count);
+}
+
+#[test]
+fn every_game_agrees_with_plain_search_in_one_searcher() {
+    let (mut rng, mut searcher) = (seeded(2), searcher(Cpu::best(), 2));
+    for empties in (0..=11).cycle().take(36) {
+        for rules in every_game() {
+            let position = random_position(&mut rng, rules, empties);
+            assert_solves(&mut searcher, &position, plain_score(&position));
+        }
+    }
+}
+
+#[test]
+fn the_smallest_board_has_its_known_results() {
+    let games = every_game().filter(|rules| rules.size == Size::Four);
+    for (rules, score) in games.zip([-10, -6, -6, -6]) {
+        assert_solves(&mut searcher(Cpu::best(), 1), &Position::start(rules), score);
+    }
+}
+
+#[test]
+fn every_move_and_every_outcome_is_right() {
+    let (mut rng, mut searcher) = (seeded(3), searcher(Cpu::best(), 1));
+    for empties in (1..=12).cycle().take(120) {
+        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let all = searcher.run(&position, &Plan { goal: Goal::Best(64), ..Plan::SOLVE });
+        assert_eq!(all.lines.len(), squares(position.moves()).count().max(1));
+        assert!(all.lines.is_sorted_by_key(|line| -line.score));
+        for line in all.lines.iter().filter(|line| !line.moves.is_empty()) {
+            let score = -plain_score(&position.play(line.moves[0]).unwrap());
+            assert_eq!(
+                [line.score, replayed_score(&position, line)],
+                [Score::from_discs(score); 2]
+            );
+        }
+        searcher.forget();
+        let outcome = searcher.run(&position, &Plan { goal: Goal::Outcome, ..Plan::SOLVE });
+        let (bound, score) = (outcome.score().rounded(), all.score().rounded());
+        assert!(bound.signum() == score.signum() && bound.abs() <= score.abs(), "{position}");
+        assert!(outcome.certainty >= Certainty::Outcome);
+    }
+}
+
+#[test]
+fn many_threads_and_interruptions_leave_results_exact() {
+    let mut rng = seeded(4);
+    let (mut alone, mut crowd) = (searcher(Cpu::best(), 1), searcher(Cpu::best(), 16));
+    for empties in (14..=18).cycle().take(20) {
+        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let solved = alone.run(&position, &Plan::SOLVE);
+        for share in [50, 9, 4, 2] {
+            let cut =
+                crowd.run(&position, &Plan { nodes: Some(solved.nodes / share), ..Plan::SOLVE });
+            assert!(cut.best_move().is_none_or(|best| position.play(best).is_ok()));
+            assert!(cut.certainty != Certainty::Exact || cut.score() == solved.score());
+        }
+        assert_solves(&mut crowd, &position, solved.score().rounded());
+    }
+}
+
+#[test]
+fn without_pruning_the_midgame_search_is_minimax() {
+    fn minimax(position: &Position, depth: u8) -> i32 {
+        let after = |chosen, depth| -minimax(&position.play(chosen).unwrap(), depth);
+        if depth == 0 || position.is_over() {
+            Weights::HANDMADE.evaluate(position.rules(), position.board(), position.moves())
+        } else {
+            let scores =
+                squares(position.moves()).map(|square| after(Move::Place(square), depth - 1));
+            scores.max().unwrap_or_else(|| after(Move::Pass, depth))
+        }
+    }
+    let mut rng = seeded(5);
+    for rules in every_game().filter(|&rules| rules != Rules::STANDARD && rules.size != Size::Four)
+    {
+        for (empties, depth, threads) in
+            [(28, 1, 1), (25, 2, 1), (22, 4, 1), (18, 5, 4), (12, 7, 4)]
+        {
+            let position = random_position(&mut rng, rules, empties);
+            let report = searcher(Cpu::best(), threads).run(&position, &Plan::to_depth(depth));
+            assert_eq!(report.score().units(), minimax(&position, depth), "{position} {rules:?}");
+        }
+    }
+}
+
+#[test]
+fn every_tier_searches_the_same_tree() {
+    for (empties, plan) in [(40, Plan::to_depth(9)), (18, Plan::SOLVE)] {
+        let position = random_position(&mut seeded(6), Rules::STANDARD, empties);
+        let mut results = Cpu::available().map(|cpu| searcher(cpu, 1).run(&position, &plan));
+        let first = results.next().unwrap();
+        assert!(results.all(|other| (other.nodes, &other.lines) == (first.nodes, &first.lines)));
+    }
+}
+
+#[test]
+fn moves_alike_by_symmetry_share_a_score() {
+    let start = Position::start(Rules::STANDARD);
+    let report =
+        searcher(Cpu::best(), 1).run(&start, &Plan { goal: Goal::Best(4), ..Plan::to_depth(6) });
+    let mut firsts: Vec<_> = report.lines.iter().map(|line| line.moves[0].to_string()).collect();
+    firsts.sort();
+    assert_eq!(firsts, ["c4", "d3", "e6", "f5"]);
+    for line in &report.lines {
+        assert_eq!(line.score, report.score());
+        assert!(line.moves.iter().try_fold(start, |at, &next| at.play(next)).is_ok());
+    }
+}
+
+#[test]
+fn a_search_cancelled_at_once_still_has_a_move() {
+    let (position, cancel) =
+        (random_position(&mut seeded(7), Rules::STANDARD, 40), Cancel::default());
+    cancel.cancel();
+    let report = searcher(Cpu::best(), 2)
+        .search(&position, &Plan::SOLVE, &cancel, &mut |_| ControlFlow::Continue(()));
+    assert_eq!(report.depth, 1);
+    assert!(position.play(report.best_move().unwrap()).is_ok());
+}

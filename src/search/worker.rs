@@ -1,0 +1,119 @@
+//! One thread's state during a search.
+
+use super::cache::Cache;
+use super::node::Node;
+use super::probcut::Margins;
+use super::table::Table;
+use super::team::{SplitId, Team};
+use crate::board::{Board, Square, Variant};
+use crate::eval::Weights;
+use crate::kernel::Kernel;
+
+/// The search was cancelled or ran out, or another thread made this part of it needless.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Stopped;
+
+/// Some tens of microseconds.
+const NODES_BETWEEN_CHECKS: u64 = 512;
+
+/// What a thread keeps from one search to the next.
+pub(super) struct Memory {
+    pub(super) cache: Cache,
+    /// How well each square has done lately, for each side.
+    pub(super) history: [[i16; 64]; 2],
+}
+
+impl Memory {
+    pub(super) fn new() -> Self {
+        Self { cache: Cache::new(), history: [[0; 64]; 2] }
+    }
+}
+
+/// What every thread of a search refers to.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub(super) table: &'a Table,
+    pub(super) weights: &'a Weights,
+    pub(super) margins: &'a Margins,
+    pub(super) team: &'a Team<'a>,
+}
+
+pub(super) struct Worker<'a, V> {
+    pub(super) variant: V,
+    pub(super) shared: Shared<'a>,
+    pub(super) memory: &'a mut Memory,
+    /// Those that the team has not been told of yet.
+    pub(super) nodes: u64,
+    pub(super) thread: usize,
+    /// How many splits this thread owns.
+    pub(super) owned: usize,
+    /// The innermost split that this thread is working under.
+    pub(super) under: Option<SplitId>,
+    /// The team's count of alarms when this thread last found its work still wanted.
+    pub(super) alarms_seen: u64,
+}
+
+impl<'a, V: Variant> Worker<'a, V> {
+    pub(super) fn new(
+        variant: V,
+        shared: Shared<'a>,
+        memory: &'a mut Memory,
+        thread: usize,
+    ) -> Self {
+        Self { variant, shared, memory, nodes: 0, thread, owned: 0, under: None, alarms_seen: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn checkpoint(&mut self) -> Result<(), Stopped> {
+        if self.nodes >= NODES_BETWEEN_CHECKS {
+            self.hand_in_nodes();
+        }
+        let alarms = self.shared.team.alarms();
+        if alarms != self.alarms_seen {
+            if self.shared.team.is_needless(self.under) {
+                return Err(Stopped);
+            }
+            self.alarms_seen = alarms;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(super) fn hand_in_nodes(&mut self) {
+        self.shared.team.count(std::mem::take(&mut self.nodes));
+    }
+
+    /// Evaluates `board`, which a move on `square` led to.
+    #[inline(always)]
+    pub(super) fn assess(&mut self, board: Board, square: Square) -> Node {
+        let moves = self.variant.moves(board);
+        let estimate = self.variant.kernel().enter(
+            &mut *self,
+            board,
+            moves,
+            #[inline(always)]
+            |worker, board, moves| {
+                worker.nodes += 1;
+                worker.shared.weights.evaluate(worker.variant, board, moves)
+            },
+        );
+        Node { board, moves, estimate: estimate as i16, square, rank: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) fn child(&mut self, board: Board, square: Square) -> Node {
+        self.assess(self.variant.child(board, square), square)
+    }
+
+    #[inline(always)]
+    pub(super) fn empties(&self, board: Board) -> u8 {
+        self.variant.empty(board).count_ones() as u8
+    }
+
+    /// For a side with no move: the position after its pass, unless the game is over.
+    #[inline(always)]
+    pub(super) fn after_pass(&self, node: &Node) -> Option<Node> {
+        let replies = self.variant.moves(node.board.passed());
+        (replies != 0 && !self.variant.rules().set.no_pass).then(|| node.passed(replies))
+    }
+}
