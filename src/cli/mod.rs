@@ -1,8 +1,10 @@
 //! The command line: one file for each subcommand, and the options that they share.
 
+mod bench;
 mod failure;
 mod options;
 mod perft;
+mod solve;
 mod spellings;
 
 use std::process::ExitCode;
@@ -31,14 +33,18 @@ Examples:
 
 #[derive(Subcommand)]
 enum Command {
+    Solve(solve::Args),
     Perft(perft::Args),
+    Bench(bench::Args),
 }
 
 impl Cli {
     fn run(self) -> Result<(), Failure> {
         match self.command {
             None => Err(Failure::usage("name a command")),
+            Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
+            Some(Command::Bench(args)) => bench::run(args, &self.options),
         }
     }
 }

@@ -10,14 +10,11 @@ use serde::Serialize;
 
 use super::{Failure, print_line};
 use crate::board::{Position, RuleSet, Rules, Size};
+use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
+use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
 use crate::kernel::{Cpu, CpuError};
 use crate::record::parse_line;
-use crate::tools::all_cores;
-
-const MAX_THREADS: usize = 256;
-const MAX_HASH_MIB: usize = 1 << 20;
-const MAX_SKILL: u8 = 20;
 
 /// Each may stand before or after the subcommand.
 #[derive(Clone, clap::Args)]
@@ -84,8 +81,25 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// Reads the file of weights, if one is named.
+    pub(super) fn settings(&self) -> Result<Settings, Failure> {
+        let Self { level, move_time, skill, variety, ponder, seed, .. } = *self;
+        Ok(Settings {
+            threads: self.threads(),
+            hash_mib: self.hash.unwrap_or_else(|| Settings::default().hash_mib),
+            level,
+            move_time,
+            skill,
+            variety,
+            ponder,
+            seed,
+            cpu: self.cpu(),
+            weights: self.weights.as_deref().map(Weights::load).transpose()?,
+        })
+    }
+
     pub(super) fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| all_cores().min(MAX_THREADS))
+        self.threads.unwrap_or_else(|| Settings::default().threads)
     }
 
     pub(super) fn cpu(&self) -> Cpu {

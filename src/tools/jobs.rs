@@ -12,11 +12,7 @@ const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot start a thread: {0}")]
-pub(crate) struct SpawnError(std::io::Error);
-
-pub(crate) fn all_cores() -> usize {
-    thread::available_parallelism().map_or(1, usize::from)
-}
+pub(crate) struct SpawnError(#[from] std::io::Error);
 
 /// Gives each of `workers` a thread, and hands the results to `deliver` on the caller's.
 ///
@@ -47,7 +43,7 @@ pub(crate) fn run_in_order<Worker: Send, Job, Output: Send, Error: From<SpawnErr
                 {}
             };
             let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn_scoped(scope, serve).map_err(SpawnError)?;
+            builder.spawn_scoped(scope, serve).map_err(SpawnError::from)?;
         }
         drop(queue);
         promises.into_iter().map_while(|promise| promise.recv().ok()).try_for_each(deliver)

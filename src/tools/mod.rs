@@ -1,10 +1,12 @@
 //! The work behind the subcommands, and the helpers that they share.
 
+pub(crate) mod bench;
 mod jobs;
 pub(crate) mod perft;
 mod progress;
 mod shard;
+pub(crate) mod solve;
 
-pub(crate) use jobs::{all_cores, run_in_order};
+pub(crate) use jobs::run_in_order;
 pub(crate) use progress::{notice, progress_bar};
 pub(crate) use shard::Shard;

@@ -1,5 +1,8 @@
 //! End-to-end tests of the real binary, in one executable to save link time.
 
+mod bench;
 mod options;
 mod perft;
+mod solve;
+mod solve_files;
 mod support;

@@ -29,7 +29,7 @@ pub(crate) fn leaves(
         |(), board| with_variant!(cpu, rules, |variant| count(variant, board, depth)),
         |leaves| {
             total += leaves;
-            Ok(())
+            Ok::<_, SpawnError>(())
         },
     )?;
     Ok(total)

@@ -1,0 +1,18 @@
+//! `outflank bench`.
+
+use super::{Failure, Options};
+use crate::tools::bench::Bench;
+
+/// Time a fixed set of searches on one thread; the node count is the same on every run and tier
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {}
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank bench
+  outflank bench --cpu portable --json";
+
+pub(super) fn run(Args {}: Args, options: &Options) -> Result<(), Failure> {
+    options.print(&Bench::run(options.settings()?)?)
+}

@@ -1,0 +1,87 @@
+//! The positions to solve, from a file, a pipe or the command line.
+
+use std::collections::VecDeque;
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::mpsc::sync_channel;
+use std::time::Duration;
+use std::{iter, thread};
+
+use super::SolveError;
+use crate::board::{Position, RuleSet, Size};
+use crate::record::{ReadError, Reader};
+use crate::tools::Shard;
+use crate::tools::jobs::SpawnError;
+
+/// How long a pipe may be silent before solving starts with the positions that have come.
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// A position with its line number.
+pub(super) type Item = Result<(u64, Position), ReadError>;
+
+pub(crate) struct Input {
+    /// Read ahead, to learn how many engines can be kept busy.
+    first: VecDeque<Item>,
+    rest: Box<dyn Iterator<Item = Item> + Send>,
+    /// Counted only for a progress bar, and only if the input can be read twice.
+    pub(super) total: Option<u64>,
+}
+
+impl Input {
+    pub(crate) fn single(position: Position, shard: Shard) -> Self {
+        let first = shard.contains(0).then_some(Ok((1, position))).into_iter().collect();
+        Self { first, rest: Box::new(iter::empty()), total: None }
+    }
+
+    /// Reads up to `ahead` records at once.
+    pub(crate) fn open(
+        path: &Path,
+        size: Option<Size>,
+        set: RuleSet,
+        shard: Shard,
+        ahead: usize,
+    ) -> Result<Self, SolveError> {
+        let open = || Reader::open(path, size, set).map(|reader| share(reader, shard));
+        let mut items = open()?;
+        if path == Path::new("-") || !path.is_file() {
+            return Ok(Self::piped(items, ahead)?);
+        }
+        let total = if io::stderr().is_terminal() { Some(open()?.count() as u64) } else { None };
+        Ok(Self { first: items.by_ref().take(ahead).collect(), rest: Box::new(items), total })
+    }
+
+    /// The writer may be waiting for each answer before it sends more, so looking ahead must not block.
+    fn piped(
+        mut items: impl Iterator<Item = Item> + Send + 'static,
+        ahead: usize,
+    ) -> Result<Self, SpawnError> {
+        let (sender, receiver) = sync_channel(ahead);
+        thread::Builder::new().spawn(move || items.try_for_each(|item| sender.send(item).ok()))?;
+        let prompt = iter::from_fn(|| receiver.recv_timeout(PAUSE).ok());
+        let first = receiver.recv().into_iter().chain(prompt).take(ahead).collect();
+        Ok(Self { first, rest: Box::new(receiver.into_iter()), total: None })
+    }
+
+    /// How many positions are certain to come.
+    pub(super) fn ready(&self) -> usize {
+        self.first.len()
+    }
+}
+
+impl Iterator for Input {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        self.first.pop_front().or_else(|| self.rest.next())
+    }
+}
+
+/// A malformed line keeps its place, so that mending it moves no position to another shard.
+fn share(reader: Reader, shard: Shard) -> impl Iterator<Item = Item> {
+    (0..)
+        .zip(reader)
+        .filter(move |(index, item)| {
+            shard.contains(*index) || matches!(item, Err(ReadError::Io { .. }))
+        })
+        .map(|(_, item)| item.map(|entry| (entry.line, entry.record.game().position())))
+}

@@ -1,0 +1,151 @@
+//! The result for one position, as JSON and as text.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+use super::Question;
+use crate::board::Position;
+use crate::eval::Score;
+use crate::search::{Certainty, Report};
+
+pub(super) const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Solution {
+    version: u32,
+    /// Where the position stands in the input.
+    pub(super) line: u64,
+    pub(super) position: String,
+    #[serde(rename = "move")]
+    best: Option<String>,
+    #[serde(flatten)]
+    value: Value,
+    exact: bool,
+    /// In percent, for a search that reached the end of the game.
+    confidence: Option<u8>,
+    depth: u8,
+    pv: Vec<String>,
+    pub(super) nodes: u64,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    moves: Option<Vec<Alternative>>,
+    /// The question that this answers.
+    pub(super) options: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Alternative {
+    #[serde(rename = "move")]
+    first: String,
+    #[serde(flatten)]
+    value: Value,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Value {
+    /// Whole once it is proved.
+    score: Number,
+    outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Outcome {
+    Win,
+    Draw,
+    Loss,
+}
+
+impl Solution {
+    pub(super) fn new(
+        line: u64,
+        position: &Position,
+        question: &Question,
+        report: &Report,
+    ) -> Self {
+        let alternatives = report.lines.iter().filter_map(|line| {
+            let value = Value::new(line.score, report.certainty);
+            Some(Alternative { first: line.moves.first()?.to_string(), value })
+        });
+        let variation = report.lines.first().into_iter().flat_map(|line| &line.moves);
+        Self {
+            version: VERSION,
+            line,
+            position: position.to_string(),
+            best: report.best_move().map(|best| best.to_string()),
+            value: Value::new(report.score(), report.certainty),
+            exact: report.certainty == Certainty::Exact,
+            confidence: match report.certainty {
+                Certainty::Estimate => None,
+                Certainty::Probable(percent) => Some(percent),
+                Certainty::Outcome | Certainty::Exact => Some(100),
+            },
+            depth: report.depth,
+            pv: variation.map(ToString::to_string).collect(),
+            nodes: report.nodes,
+            seconds: report.elapsed.as_micros() as f64 / 1e6,
+            moves: question.all_moves.then(|| alternatives.collect()),
+            options: question.to_string(),
+        }
+    }
+
+    /// The summary without its padding, to fit beside a progress bar.
+    pub(super) fn headline(&self) -> String {
+        Vec::from_iter(self.summary().split_whitespace()).join(" ")
+    }
+
+    /// Everything but the variation and the other moves, in columns.
+    pub(super) fn summary(&self) -> String {
+        let Self { line, depth, nodes, seconds, .. } = self;
+        let (best, score) = (self.best.as_deref().unwrap_or("over"), self.value.text(self.exact));
+        let certainty = match self.confidence {
+            _ if self.exact => "exact".into(),
+            Some(percent) => format!("{percent}%"),
+            None => "estimate".into(),
+        };
+        format!(
+            "{line:>4}: {best:<4} {score:>6} {certainty:<8} depth {depth:>2} \
+             {nodes:>12} nodes {seconds:>8.3} s"
+        )
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(format!("{}  {}", self.summary(), self.pv.join(" ")).trim_end())?;
+        self.moves.iter().flatten().try_for_each(|Alternative { first, value }| {
+            write!(f, "\n      {first:<4} {:>6}", value.text(self.exact))
+        })
+    }
+}
+
+impl Value {
+    fn new(score: Score, certainty: Certainty) -> Self {
+        let whole = score.rounded();
+        let outcome = match whole.cmp(&0) {
+            Ordering::Greater => Outcome::Win,
+            Ordering::Equal => Outcome::Draw,
+            Ordering::Less => Outcome::Loss,
+        };
+        let fraction = Number::from_f64(f64::from(score.hundredths()) / 100.0);
+        Self {
+            score: fraction.filter(|_| certainty == Certainty::Estimate).unwrap_or(whole.into()),
+            outcome: matches!(certainty, Certainty::Outcome | Certainty::Exact).then_some(outcome),
+        }
+    }
+
+    fn text(&self, exact: bool) -> String {
+        match self.outcome.filter(|_| !exact) {
+            Some(Outcome::Win) => "win".into(),
+            Some(Outcome::Draw) => "draw".into(),
+            Some(Outcome::Loss) => "loss".into(),
+            None => {
+                let decimals = if self.score.is_f64() { 2 } else { 0 };
+                format!("{:+.decimals$}", self.score.as_f64().unwrap_or_default())
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! `outflank solve` on many positions: order, shards, bad lines and `--out`.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::{Finished, command, finish, json_lines, quoted, run, run_with_input};
+
+/// 4x4 games. The first takes longest, and one comes twice.
+const GAMES: &str = "b1\nb1a1\nb1c1\nb1a3\nb1a1\n";
+
+fn lines(solutions: &[Value]) -> Vec<u64> {
+    solutions.iter().map(|each| each["line"].as_u64().unwrap()).collect()
+}
+
+fn solve(input: &str, options: &str) -> Finished {
+    run_with_input(&format!("solve - --json --size 4 --hash 8 {options}"), input)
+}
+
+struct Out(TempDir);
+
+impl Out {
+    fn holding(text: &str) -> Self {
+        let out = Self(TempDir::new().unwrap());
+        fs::write(out.0.path().join("out"), text).unwrap();
+        out
+    }
+
+    fn option(&self) -> String {
+        format!("--out {}", quoted(&self.0.path().join("out")))
+    }
+
+    fn text(&self) -> String {
+        fs::read_to_string(self.0.path().join("out")).unwrap()
+    }
+}
+
+#[test]
+fn results_come_in_input_order_from_a_file_or_a_pipe() {
+    let many = GAMES.repeat(40);
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, &many).unwrap();
+    let from_file = run(&format!("solve {} --json --size 4 -t 4", quoted(file.path()))).json();
+    let from_pipe = solve(&many, "-t 1").json();
+    assert!(lines(&from_file).into_iter().eq(1..=200));
+    let score = |each: &Value| (each["position"].clone(), each["score"].clone());
+    assert!(from_file.iter().map(score).eq(from_pipe.iter().map(score)));
+}
+
+#[test]
+fn a_malformed_line_is_named_and_keeps_its_place_in_its_shard() {
+    let input = "% two shards\nb1\nb1b1\nb1a1\nb1c1\n";
+    let second = solve(input, "--shard 2/2");
+    second.assert_fails(1, "standard input, line 3: move 2 (b1) is illegal");
+    assert_eq!(lines(&json_lines(&second.stdout)), [5]);
+    assert_eq!(lines(&solve(input, "--shard 1/2").json()), [2, 4]);
+    solve(input, "--shard 0/2").assert_fails(2, "from 1 to N");
+}
+
+#[test]
+fn input_that_cannot_be_had_is_an_error() {
+    run("solve no-such-file.obf").assert_fails(1, "cannot read no-such-file.obf");
+    run("solve .").assert_fails(1, "cannot read .");
+    run("solve --position d3d4d5").assert_fails(1, "move 2 (d4)");
+    run("solve - --position f5").assert_fails(2, "cannot be used with");
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent() {
+    let mut child = command("solve - --size 4 -t 4").spawn().unwrap();
+    let mut replies = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (number, game) in (1..).zip(GAMES.lines()) {
+        writeln!(child.stdin.as_ref().unwrap(), "{game}").unwrap();
+        assert!(replies.next().unwrap().unwrap().trim().starts_with(&format!("{number}:")));
+    }
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_closed_stdout_cancels_the_searches_in_hand() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let input = b"-----OX--XO----- X\nf5\nf5d6\n";
+    let finished = finish(command("solve - -t 2").stdout(writer), input);
+    assert_eq!((finished.status, finished.stderr.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn a_long_solve_reports_as_it_goes() {
+    let mut child = command("solve -t 1 --hash 16").spawn().unwrap();
+    let first = BufReader::new(child.stderr.take().unwrap()).lines().next();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(first.unwrap().unwrap().contains("estimate depth"));
+}
+
+#[test]
+fn a_run_carries_on_from_wherever_the_file_was_cut() {
+    let whole = solve(GAMES, "").success();
+    let two_lines: usize = whole.lines().take(2).map(|line| line.len() + 1).sum();
+    for (cut, kept) in [(0, 0), (3, 0), (two_lines - 1, 2), (two_lines, 2), (two_lines + 60, 2)] {
+        let out = Out::holding(&whole[..cut]);
+        let resumed = solve(GAMES, &out.option());
+        assert!(resumed.stderr.starts_with(&format!("{} solved", 5 - kept)), "{resumed:?}");
+        assert!(resumed.stdout.lines().take(kept).eq(whole.lines().take(kept)));
+        assert_eq!(resumed.stdout, out.text());
+        assert_eq!(lines(&resumed.json()), [1, 2, 3, 4, 5]);
+    }
+}
+
+#[test]
+fn only_new_lines_of_an_edited_input_are_solved() {
+    let stored = solve(GAMES, "").success();
+    let out = Out::holding(&format!("\u{feff}{}\r\n", stored.replace('\n', "\r\n")));
+    let resumed = solve(&format!("a2\n{GAMES}"), &out.option());
+    assert!(resumed.stderr.starts_with("1 solved") && resumed.stderr.contains("5 taken"));
+    assert_eq!(lines(&resumed.json()), [1, 2, 3, 4, 5, 6]);
+}
+
+#[test]
+fn a_file_that_holds_something_else_is_refused_and_left_alone() {
+    let stored = solve(GAMES, "").success();
+    for (text, options, message) in [
+        (GAMES, "", "line 1 is not a result of solve"),
+        ("{\"name\":", "", "line 1 is not a result of solve"),
+        (&format!("{stored}notes"), "", "line 6 is not a result of solve"),
+        ("{\"version\":2}", "", "format version 2"),
+        (&stored, "--wld", "not \"--rules standard --wld\""),
+        (&stored, "--rules no-pass", "was solved with \"--rules standard\""),
+    ] {
+        let out = Out::holding(text);
+        solve(GAMES, &format!("{options} {}", out.option())).assert_fails(1, message);
+        assert_eq!(out.text(), text);
+    }
+    solve(GAMES, "--out .").assert_fails(1, "not a plain file");
+}
+
+#[test]
+fn two_runs_cannot_share_a_file() {
+    let out = Out::holding("");
+    let mut first = command(&format!("solve - --size 4 {}", out.option())).spawn().unwrap();
+    writeln!(first.stdin.as_ref().unwrap(), "b1").unwrap();
+    BufReader::new(first.stdout.take().unwrap()).lines().next();
+    solve(GAMES, &out.option()).assert_fails(1, "another run is writing to it");
+    assert!(first.wait().unwrap().success());
+}
