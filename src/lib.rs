@@ -18,6 +18,8 @@ mod engine;
 
 mod protocol;
 
+mod session;
+
 mod tools;
 
 mod cli;

@@ -2,8 +2,10 @@
 
 mod bench;
 mod failure;
+mod logging;
 mod options;
 mod perft;
+mod serve;
 mod solve;
 mod spellings;
 
@@ -23,6 +25,8 @@ struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
+    server: serve::Args,
+    #[command(flatten)]
     options: Options,
 }
 
@@ -40,8 +44,9 @@ enum Command {
 
 impl Cli {
     fn run(self) -> Result<(), Failure> {
+        logging::start(self.options.log.as_deref())?;
         match self.command {
-            None => Err(Failure::usage("name a command")),
+            None => serve::run(self.server, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),

@@ -22,7 +22,7 @@ pub(crate) enum Command {
     ProtocolVersion,
     Name,
     Version,
-    KnownCommand(String),
+    Knows(String),
     ListCommands,
     Quit,
     ListGames,
@@ -79,7 +79,7 @@ const WITHOUT_ARGUMENTS: [(&str, Command); 17] = [
 type Arguments = fn(&str) -> Parsed<'_, Command>;
 
 const WITH_ARGUMENTS: [(&str, Arguments); 9] = [
-    ("known_command", |input| value("a command").map(Command::KnownCommand).parse(input)),
+    ("known_command", |input| value("a command").map(Command::Knows).parse(input)),
     ("set_game", |input| text.map(Command::SetGame).parse(input)),
     ("boardsize", |input| count(usize::MAX).map(Command::BoardSize).parse(input)),
     ("komi", |input| decimal.map(Command::Komi).parse(input)),
@@ -131,7 +131,7 @@ impl FromStr for Command {
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::KnownCommand(name) => write!(f, "known_command {name}"),
+            Self::Knows(name) => write!(f, "known_command {name}"),
             Self::SetGame(name) => write!(f, "set_game {name}"),
             Self::BoardSize(width) => write!(f, "boardsize {width}"),
             Self::Komi(komi) => write!(f, "komi {komi}"),

@@ -1,18 +1,16 @@
 //! Cuts a stream of bytes into clean lines, in bounded memory.
 
+use super::SyntaxError;
+
 /// The longest line that is served, without its line break.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// UTF-8, then UTF-16 both ways round, whose ASCII is readable once the NULs are gone.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the line is longer than 1 MiB")]
-pub(crate) struct LineTooLong;
-
 /// Text without control characters or a byte-order mark. A tab has become a space,
 /// and invalid UTF-8 the replacement character.
-pub(crate) type Line = Result<String, LineTooLong>;
+pub(crate) type Line = Result<String, SyntaxError>;
 
 #[derive(Debug, Default)]
 pub(crate) struct LineSplitter {
@@ -34,7 +32,7 @@ impl LineSplitter {
                 self.skipping = end.is_none();
             } else if length > MAX_LINE_BYTES && !piece.is_empty() {
                 *self = Self { partial: Vec::new(), skipping: end.is_none() };
-                return Some(Err(LineTooLong));
+                return Some(Err(SyntaxError::TooLong));
             } else {
                 self.partial.extend_from_slice(piece);
                 if end.is_some() {
@@ -94,7 +92,8 @@ mod tests {
                 .into_iter()
                 .map(|line| line.map(|text| text.len()))
                 .collect();
-            assert_eq!(lengths, [Ok(MAX_LINE_BYTES), Err(LineTooLong), Err(LineTooLong), Ok(4)]);
+            let refused = Err(SyntaxError::TooLong);
+            assert_eq!(lengths, [Ok(MAX_LINE_BYTES), refused.clone(), refused, Ok(4)]);
         }
     }
 }

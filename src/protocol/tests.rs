@@ -93,6 +93,7 @@ proptest! {
         reply in written(concat!(
             "id (name|author) [a-z]+|option name [A-Z]{1,3} type check|u[gc]iok|readyok|",
             "bestmove <move>|response [a-z]+|info string [a-z]+|info( depth <depth>)?",
+            "( certainty (estimate|<depth>%|outcome|exact))?",
             "( multipv <n>)?( score cp -?<depth>)?( nodes <n>)?( nps <n>)?( time <n>)?",
             "( pv( <move>){1,9})?",
         )),

@@ -18,6 +18,8 @@ pub(crate) enum SyntaxError {
     /// The line is none of this protocol's.
     #[error("unknown command")]
     Unknown,
+    #[error("the line is longer than 1 MiB")]
+    TooLong,
     #[error("syntax error: expected {0}")]
     Missing(&'static str),
     #[error("syntax error: expected {expected}, found \"{found}\"")]

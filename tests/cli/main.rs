@@ -3,6 +3,7 @@
 mod bench;
 mod options;
 mod perft;
+mod server;
 mod solve;
 mod solve_files;
 mod support;

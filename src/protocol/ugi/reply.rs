@@ -13,14 +13,17 @@ use nom::sequence::{preceded, terminated};
 use super::{Dialect, write_moves, write_pair};
 use crate::board::Move;
 use crate::protocol::words::{
-    Parsed, SyntaxError, a_move, count, keyword, milliseconds, text, unknown, value, whole_line,
-    word, words_before,
+    Parsed, SyntaxError, a_move, count, field, keyword, milliseconds, text, unknown, value,
+    whole_line, word, words_before,
 };
+use crate::search::Certainty;
 
 /// The progress of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Info {
     pub(crate) depth: Option<u8>,
+    /// How sure the score is. The key is our own, and clients skip keys that they do not know.
+    pub(crate) certainty: Option<Certainty>,
     /// The rank of this line, from 1.
     pub(crate) multi_pv: Option<usize>,
     /// In hundredths of a disc, for the side to move.
@@ -51,6 +54,24 @@ pub(crate) enum Reply {
     Response(String),
 }
 
+fn certainty_word(certainty: Certainty) -> String {
+    match certainty {
+        Certainty::Estimate => "estimate".into(),
+        Certainty::Probable(percent) => format!("{percent}%"),
+        Certainty::Outcome => "outcome".into(),
+        Certainty::Exact => "exact".into(),
+    }
+}
+
+fn certainty(input: &str) -> Parsed<'_, Certainty> {
+    field("a certainty", |found| match found {
+        "estimate" => Some(Certainty::Estimate),
+        "outcome" => Some(Certainty::Outcome),
+        "exact" => Some(Certainty::Exact),
+        _ => found.strip_suffix('%')?.parse().ok().map(Certainty::Probable),
+    })(input)
+}
+
 /// Engines add keys of their own, so whatever is not understood is skipped.
 fn info(mut input: &str) -> Parsed<'_, Info> {
     let mut info = Info::default();
@@ -58,6 +79,7 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
         let unit = alt((keyword("cp"), keyword("cd")));
         match key {
             "depth" => (input, info.depth) = opt(count(u8::MAX)).parse(after)?,
+            "certainty" => (input, info.certainty) = opt(certainty).parse(after)?,
             "multipv" => (input, info.multi_pv) = opt(count(usize::MAX)).parse(after)?,
             "score" => (input, info.score) = opt(preceded(unit, value("a score"))).parse(after)?,
             "nodes" => (input, info.nodes) = opt(count(u64::MAX)).parse(after)?,
@@ -105,6 +127,7 @@ impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("info")?;
         write_pair(f, "depth", self.depth)?;
+        write_pair(f, "certainty", self.certainty.map(certainty_word))?;
         write_pair(f, "multipv", self.multi_pv)?;
         write_pair(f, "score cp", self.score)?;
         write_pair(f, "nodes", self.nodes)?;

@@ -62,6 +62,11 @@ fn replay_gtp(capture: &str) {
                 client.gtp(line);
                 history.pop();
             }
+            // GoGui sends its ruler the last move a second time.
+            ["play", _, square] if referee.is_taken(square) => {
+                client.send(line);
+                assert_eq!(client.gtp_reply(), "? illegal move");
+            }
             ["play", color, played] => {
                 referee.give_turn_to(is_black(color));
                 client.send(line);

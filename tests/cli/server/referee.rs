@@ -14,6 +14,11 @@ fn is_pass(word: &str) -> bool {
     ["pass", "pa", "0000"].iter().any(|pass| pass.eq_ignore_ascii_case(word))
 }
 
+fn square(word: &str) -> Option<usize> {
+    let &[column, row @ b'1'..=b'8'] = word.to_ascii_lowercase().as_bytes() else { return None };
+    Some(usize::from(8 * (row - b'1') + (column - b'a')))
+}
+
 impl Referee {
     /// From 64 cells, a space and the side to move.
     pub fn new(position: &str) -> Self {
@@ -57,6 +62,10 @@ impl Referee {
         (0..64).filter(|&square| !self.flips(square).is_empty()).map(name).collect()
     }
 
+    pub fn is_taken(&self, word: &str) -> bool {
+        square(word).is_some_and(|at| self.cells[at] != b'-')
+    }
+
     pub fn allows(&self, word: &str) -> bool {
         let moves = self.moves();
         if is_pass(word) { moves.is_empty() } else { moves.contains(&word.to_ascii_lowercase()) }
@@ -65,8 +74,7 @@ impl Referee {
     #[track_caller]
     pub fn play(&mut self, word: &str) {
         assert!(self.allows(word), "{word} is illegal in {}", self.cells());
-        if let &[column, row @ b'1'..=b'8'] = word.to_ascii_lowercase().as_bytes() {
-            let square = usize::from(8 * (row - b'1') + (column - b'a'));
+        if let Some(square) = square(word) {
             for at in self.flips(square).into_iter().chain([square]) {
                 self.cells[at] = if self.black_to_move { b'X' } else { b'O' };
             }
