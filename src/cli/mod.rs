@@ -8,6 +8,7 @@ mod perft;
 mod serve;
 mod solve;
 mod spellings;
+mod tournament;
 
 use std::process::ExitCode;
 
@@ -40,6 +41,8 @@ enum Command {
     Solve(solve::Args),
     Perft(perft::Args),
     Bench(bench::Args),
+    Match(tournament::MatchArgs),
+    Report(tournament::ReportArgs),
 }
 
 impl Cli {
@@ -50,6 +53,8 @@ impl Cli {
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),
+            Some(Command::Match(args)) => tournament::play(args, &self.options),
+            Some(Command::Report(args)) => tournament::report(args, &self.options),
         }
     }
 }

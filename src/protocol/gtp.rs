@@ -34,7 +34,7 @@ pub(crate) enum Command {
     GenMove(Color),
     RegGenMove(Color),
     Undo,
-    /// Times are written in whole seconds, rounded down.
+    /// Times are written in seconds, with a fraction only if they have one.
     TimeSettings {
         main: Duration,
         period: Duration,
@@ -128,6 +128,11 @@ impl FromStr for Command {
     }
 }
 
+/// In seconds, rounded down to the millisecond.
+fn to_millis(time: Duration) -> f64 {
+    time.as_millis() as f64 / 1000.0
+}
+
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -139,10 +144,10 @@ impl fmt::Display for Command {
             Self::GenMove(color) => write!(f, "genmove {color}"),
             Self::RegGenMove(color) => write!(f, "reg_genmove {color}"),
             Self::TimeSettings { main, period, stones } => {
-                write!(f, "time_settings {} {} {stones}", main.as_secs(), period.as_secs())
+                write!(f, "time_settings {} {} {stones}", to_millis(*main), to_millis(*period))
             }
             Self::TimeLeft { color, time, stones } => {
-                write!(f, "time_left {color} {} {stones}", time.as_secs())
+                write!(f, "time_left {color} {} {stones}", to_millis(*time))
             }
             plain => {
                 let entry = WITHOUT_ARGUMENTS.into_iter().find(|(_, command)| command == plain);

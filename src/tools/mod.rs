@@ -6,6 +6,7 @@ pub(crate) mod perft;
 mod progress;
 mod shard;
 pub(crate) mod solve;
+pub(crate) mod tournament;
 
 pub(crate) use jobs::run_in_order;
 pub(crate) use progress::{notice, progress_bar};

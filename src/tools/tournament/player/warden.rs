@@ -1,0 +1,37 @@
+//! Keeps an engine, and whatever it starts, from outliving the match.
+//!
+//! A referee that is killed cannot clean up. So each engine joins the process group of a small
+//! process that waits on a pipe from the referee, and kills the group when the pipe closes.
+//! The group also keeps the terminal's Ctrl-C from the engine, where it would look like a crash.
+
+use tokio::process::{Child, Command};
+
+/// Empty on a system without process groups or `/bin/sh`. Only the engine itself is killed there.
+pub(super) struct Warden(Option<Child>);
+
+impl Warden {
+    #[cfg(unix)]
+    pub(super) fn over(engine: &mut Command) -> Self {
+        use std::process::Stdio;
+
+        const SCRIPT: &str = "trap '' HUP INT TERM; read -r line; kill -s KILL 0";
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", SCRIPT]).process_group(0);
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let warden = command.spawn().ok();
+        engine.process_group(warden.as_ref().and_then(Child::id).map_or(0, u32::cast_signed));
+        Self(warden)
+    }
+
+    #[cfg(not(unix))]
+    pub(super) fn over(_: &mut Command) -> Self {
+        Self(None)
+    }
+
+    /// Kills the group now. Waiting for a child closes its input first.
+    pub(super) async fn strike(&mut self) {
+        if let Some(warden) = &mut self.0 {
+            warden.wait().await.ok();
+        }
+    }
+}
