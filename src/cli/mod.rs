@@ -8,7 +8,11 @@ mod perft;
 mod serve;
 mod solve;
 mod spellings;
+<<<<<<< HEAD
 mod tournament;
+=======
+mod train;
+>>>>>>> 95b93af (Add self-play, fitting, calibration and validation)
 
 use std::process::ExitCode;
 
@@ -40,6 +44,7 @@ Examples:
 enum Command {
     Solve(solve::Args),
     Perft(perft::Args),
+    Train(train::Args),
     Bench(bench::Args),
     Match(tournament::MatchArgs),
     Report(tournament::ReportArgs),
@@ -52,6 +57,7 @@ impl Cli {
             None => serve::run(self.server, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
+            Some(Command::Train(args)) => train::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),
             Some(Command::Match(args)) => tournament::play(args, &self.options),
             Some(Command::Report(args)) => tournament::report(args, &self.options),

@@ -48,8 +48,11 @@ impl Weights {
         if let Some(weights) = &*unpacked {
             return Ok(weights.clone());
         }
-        let weights = Self::HANDMADE;
-        Ok(unpacked.insert(Arc::new(weights)).clone())
+        Ok(unpacked.insert(Arc::new(Self::unpack_embedded()?)).clone())
+    }
+
+    pub(crate) fn unpack_embedded() -> Result<Self, WeightsError> {
+        Ok(Self::HANDMADE)
     }
 
     pub(crate) fn load(path: &Path) -> Result<Arc<Self>, WeightsError> {

@@ -7,7 +7,8 @@ mod progress;
 mod shard;
 pub(crate) mod solve;
 pub(crate) mod tournament;
+pub(crate) mod train;
 
-pub(crate) use jobs::run_in_order;
+pub(crate) use jobs::{SpawnError, run_in_order};
 pub(crate) use progress::{notice, progress_bar};
 pub(crate) use shard::Shard;

@@ -1,0 +1,200 @@
+//! `outflank train`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use clap::value_parser;
+
+use super::options::count_up_to;
+use super::{Failure, Options, print_line};
+use crate::board::{RuleSet, Rules, Size};
+use crate::eval::{Model, Weights};
+use crate::record::Reader;
+use crate::tools::train::{self, Course, Recipe, Samples, TrainError};
+use crate::tools::{Shard, notice};
+
+/// Learn the evaluation from self-play
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    step: Step,
+}
+
+const EXAMPLES: &str = "\
+Every step starts from --weights, or else from the embedded ones.
+
+Examples:
+  outflank train play --games 100000 --seed 1 --out games
+  outflank train fit games --out next.weights
+  outflank train calibrate games --weights next.weights --out next.weights
+  outflank train validate positions.obf --weights next.weights";
+
+#[derive(clap::Subcommand)]
+enum Step {
+    /// Play and score games; the same command carries on where it stopped
+    Play(Play),
+    /// Fit weights to games; the same command carries on where it stopped
+    Fit(Fit),
+    /// Measure the margins of selective search, and store them with the weights
+    Calibrate {
+        /// Folders of games
+        #[arg(required = true, value_name = "DIR")]
+        games: Vec<PathBuf>,
+        /// How many positions to try
+        #[arg(long, value_name = "N", default_value_t = 4000, value_parser = count_up_to(10_000_000))]
+        count: usize,
+        /// The weights file to write
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Solve positions, and measure the evaluation's error and speed on them
+    Validate {
+        /// Positions of standard 8x8, near enough to the end to be solved
+        file: PathBuf,
+    },
+    /// Print positions from games as OBF, one from each game
+    Positions {
+        /// Folders of games
+        #[arg(required = true, value_name = "DIR")]
+        games: Vec<PathBuf>,
+        /// Their number of empty squares
+        #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=60))]
+        empties: u8,
+        /// How many to print at most
+        #[arg(long, value_name = "N", default_value_t = 100)]
+        count: usize,
+    },
+}
+
+#[derive(clap::Args)]
+struct Play {
+    /// How many games the folder should hold
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=999_999_999))]
+    games: u64,
+    /// The depth of each midgame search
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u16).range(1..=30))]
+    depth: u16,
+    /// Solve positions from this many empties on
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=30))]
+    exact: u16,
+    /// Play with the hand-made evaluation instead of weights
+    #[arg(long, conflicts_with = "weights")]
+    from_scratch: bool,
+    /// Play only every Nth batch of games, starting with the Ith
+    #[arg(long, value_name = "I/N", default_value_t)]
+    shard: Shard,
+    /// The folder for the games
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Fit {
+    /// Folders of games
+    #[arg(required = true, value_name = "DIR")]
+    games: Vec<PathBuf>,
+    /// How many times each position is seen
+    #[arg(long, value_name = "X", default_value_t = 3.0, value_parser = between(0.0, 1000.0))]
+    epochs: f64,
+    /// The learning rate at the start
+    #[arg(long, value_name = "X", default_value_t = 0.003, value_parser = between(0.0, 0.1))]
+    rate: f64,
+    /// The share of a label that comes from later in the game
+    #[arg(long, value_name = "X", default_value_t = 0.7, value_parser = between(0.0, 1.0))]
+    lambda: f64,
+    /// Start from random weights
+    #[arg(long, conflicts_with = "weights")]
+    from_scratch: bool,
+    /// Fit the linear baseline, from scratch, instead of the network
+    #[arg(long, conflicts_with = "weights")]
+    linear: bool,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
+    move |text| {
+        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    if options.rules() != Rules::STANDARD {
+        return Err(Failure::usage("only standard 8x8 has a learned evaluation"));
+    }
+    // Training always repeats: with no seed given, a second run must still find its own files.
+    let (seed, machine) = (options.seed.unwrap_or(0), (options.cpu(), options.threads()));
+    match args.step {
+        Step::Play(Play { games, depth, exact, from_scratch, shard, out }) => {
+            let weights = Arc::new(weights(options, from_scratch)?);
+            let recipe = Recipe { seed, weights: weights.checksum(), depth, exact };
+            let played = train::generate(&out, (recipe, &weights), games, shard, machine)?;
+            notice(format_args!("played {played} games"));
+            Ok(())
+        }
+        Step::Fit(args) => {
+            let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.1).build()?;
+            threads.install(|| fit(&args, options, seed))
+        }
+        Step::Calibrate { games, count, out } => {
+            let mut calibrated = weights(options, false)?;
+            check_writable(&out)?;
+            let measured = Arc::new(weights(options, false)?);
+            calibrated.spread = train::calibrate(&games, &measured, (count, seed), machine)?;
+            eprintln!("{:?}", calibrated.spread);
+            Ok(calibrated.save(&out).map_err(TrainError::writing(&out))?)
+        }
+        Step::Validate { file } => {
+            let entries = Reader::open(&file, Some(Size::Eight), RuleSet::default())?;
+            let positions: Result<Vec<_>, _> =
+                entries.map(|entry| entry.map(|entry| entry.record.game().position())).collect();
+            options.print(&train::validate(
+                &positions?,
+                &Arc::new(weights(options, false)?),
+                machine,
+            )?)
+        }
+        Step::Positions { games, empties, count } => {
+            let positions = train::pick_positions(&games, &[empties], count, seed)?;
+            positions.iter().try_for_each(|position| print_line(format_args!("{position};")))
+        }
+    }
+}
+
+fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
+    let start = weights(options, args.from_scratch || args.linear)?;
+    check_writable(&args.out)?;
+    let samples = Samples::load(&args.games, args.lambda as f32, seed)?;
+    notice(format_args!("fitting to {} positions", samples.count()));
+    let course = Course { epochs: args.epochs, rate: args.rate as f32, seed };
+    let fitted = if args.linear {
+        let weights =
+            Weights { model: Model::Linear(train::fit_baseline(&samples, course)), ..start };
+        weights.save(&args.out).map_err(TrainError::writing(&args.out))?;
+        weights
+    } else {
+        train::fit_network(&samples, &start, course, &args.out, options.cpu())?
+    };
+    options.print(&samples.accuracy(&fitted, options.cpu()))
+}
+
+fn weights(options: &Options, from_scratch: bool) -> Result<Weights, Failure> {
+    Ok(match &options.weights {
+        _ if from_scratch => Weights::HANDMADE,
+        Some(path) => Weights::read(path)?,
+        None => Weights::unpack_embedded()?,
+    })
+}
+
+/// A mistyped folder should not come to light only when the work is done.
+fn check_writable(out: &Path) -> Result<(), TrainError> {
+    let folder = out.parent().filter(|folder| !folder.as_os_str().is_empty());
+    let trial = match out.is_dir() {
+        true => Err(std::io::ErrorKind::IsADirectory.into()),
+        false => tempfile::tempfile_in(folder.unwrap_or(Path::new("."))),
+    };
+    trial.map(drop).map_err(TrainError::writing(out))
+}

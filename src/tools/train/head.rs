@@ -1,0 +1,196 @@
+//! One phase's layers in floating point, and their optimiser.
+
+use std::array;
+
+use bytemuck::{Pod, Zeroable};
+use rand::Rng;
+
+use crate::eval::patterns::{Features, MOST_EMPTIES, MOST_MOVES, ROTATIONS};
+use crate::eval::{Head, scale};
+use crate::kernel::{HIDDEN, ROW_WIDTH, WEIGHT_LIMIT};
+
+pub(super) const INPUTS: usize = ROTATIONS * ROW_WIDTH;
+
+/// A slope of 1 stands for this many discs, so that every parameter learns at one rate.
+const SLOPE_DISCS: f32 = 16.0;
+
+const DENSE_LIMIT: f32 = WEIGHT_LIMIT as f32 / scale::DENSE;
+
+type Units = [f32; HIDDEN];
+
+/// The parameters, or one number for each of them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Layers {
+    dense: [Units; INPUTS],
+    mobility: [[Units; MOST_MOVES + 1]; 2],
+    pub(super) by_empties: [Units; MOST_EMPTIES + 1],
+    slopes: [Units; 2],
+}
+
+impl Layers {
+    pub(super) fn random(rng: &mut impl Rng) -> Self {
+        let mut units = |size: f32| array::from_fn(|_| rng.random_range(-size..size));
+        Self {
+            dense: array::from_fn(|_| units(0.2)),
+            slopes: [units(0.05), units(0.4)],
+            ..Zeroable::zeroed()
+        }
+    }
+
+    pub(super) fn from_integers(
+        head: &Head,
+        by_empties: &[[i32; HIDDEN]; MOST_EMPTIES + 1],
+    ) -> Self {
+        let scaled = |scale: f32| move |units: [i32; HIDDEN]| units.map(|unit| unit as f32 / scale);
+        Self {
+            dense: array::from_fn(|input| {
+                head.dense[input / 4].map(|run| f32::from(run[input % 4]) / scale::DENSE)
+            }),
+            mobility: head.mobility.map(|side| side.map(scaled(scale::HIDDEN))),
+            by_empties: by_empties.map(scaled(scale::HIDDEN)),
+            slopes: head.slopes.map(scaled(scale::SLOPE * SLOPE_DISCS)),
+        }
+    }
+
+    pub(super) fn to_integers(&self) -> (Head, [[i32; HIDDEN]; MOST_EMPTIES + 1]) {
+        let scaled =
+            |scale: f32| move |units: Units| units.map(|unit| (unit * scale).round() as i32);
+        let weight = |input: usize, unit: usize| {
+            (self.dense[input][unit] * scale::DENSE).round_ties_even() as i8
+        };
+        let head = Head {
+            dense: array::from_fn(|run| {
+                array::from_fn(|unit| array::from_fn(|at| weight(4 * run + at, unit)))
+            }),
+            mobility: self.mobility.map(|side| side.map(scaled(scale::HIDDEN))),
+            slopes: self.slopes.map(scaled(scale::SLOPE * SLOPE_DISCS)),
+        };
+        (head, self.by_empties.map(scaled(scale::HIDDEN)))
+    }
+
+    fn flat(&mut self) -> &mut [f32] {
+        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    }
+}
+
+/// One minibatch's pass through a phase's layers.
+pub(super) struct Pass {
+    /// With the dense weights rounded as they will be stored, so that the rest learn to suit them.
+    layers: Layers,
+    by_unit: [[f32; INPUTS]; HIDDEN],
+    pub(super) gradient: Layers,
+}
+
+impl Pass {
+    #[inline(always)]
+    pub(super) fn new(mut layers: Layers) -> Self {
+        let mut by_unit = [[0.0; INPUTS]; HIDDEN];
+        for (input, weights) in layers.dense.iter_mut().enumerate() {
+            for (unit, weight) in weights.iter_mut().enumerate() {
+                *weight = (*weight * scale::DENSE).round_ties_even() / scale::DENSE;
+                by_unit[unit][input] = *weight;
+            }
+        }
+        Self { layers, by_unit, gradient: Zeroable::zeroed() }
+    }
+
+    /// The score in discs, and the hidden units.
+    #[inline(always)]
+    pub(super) fn forward(&self, features: &Features, inputs: &[f32; INPUTS]) -> (f32, Units) {
+        let layers = &self.layers;
+        // Four chains hide the latency of the additions.
+        let mut chains = [
+            layers.by_empties[usize::from(features.empties)],
+            layers.mobility[0][usize::from(features.mobility[0])],
+            layers.mobility[1][usize::from(features.mobility[1])],
+            [0.0; HIDDEN],
+        ];
+        for (inputs, weights) in inputs.chunks_exact(4).zip(layers.dense.chunks_exact(4)) {
+            for chain in 0..4 {
+                add_scaled(&mut chains[chain], &weights[chain], inputs[chain]);
+            }
+        }
+        let [mut hidden, others @ ..] = chains;
+        for other in &others {
+            add_scaled(&mut hidden, other, 1.0);
+        }
+        let mut score = 0.0;
+        for (unit, value) in hidden.into_iter().enumerate() {
+            score += value * layers.slopes[usize::from(value > 0.0)][unit];
+        }
+        (SLOPE_DISCS * score, hidden)
+    }
+
+    /// Adds to the gradient, given the loss's slope at the score. Returns its slope at the inputs.
+    #[inline(always)]
+    pub(super) fn backward(
+        &mut self,
+        features: &Features,
+        inputs: &[f32; INPUTS],
+        hidden: Units,
+        slope: f32,
+    ) -> [f32; INPUTS] {
+        let (slope, gradient) = (slope * SLOPE_DISCS, &mut self.gradient);
+        let mut at_hidden = [0.0; HIDDEN];
+        for (unit, value) in hidden.into_iter().enumerate() {
+            let [below, above] = [self.layers.slopes[0][unit], self.layers.slopes[1][unit]];
+            at_hidden[unit] = slope * if value > 0.0 { above } else { below };
+            gradient.slopes[0][unit] += slope * value.min(0.0);
+            gradient.slopes[1][unit] += slope * value.max(0.0);
+        }
+        add_scaled(&mut gradient.by_empties[usize::from(features.empties)], &at_hidden, 1.0);
+        for (biases, moves) in gradient.mobility.iter_mut().zip(features.mobility) {
+            add_scaled(&mut biases[usize::from(moves)], &at_hidden, 1.0);
+        }
+        for (weights, &input) in gradient.dense.iter_mut().zip(inputs) {
+            add_scaled(weights, &at_hidden, input);
+        }
+        let mut at_inputs = [0.0; INPUTS];
+        for (weights, slope) in self.by_unit.iter().zip(at_hidden) {
+            add_scaled(&mut at_inputs, weights, slope);
+        }
+        at_inputs
+    }
+}
+
+#[inline(always)]
+pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], terms: &[f32; N], factor: f32) {
+    let mut result = *sum;
+    for (result, term) in result.iter_mut().zip(*terms) {
+        *result += term * factor;
+    }
+    *sum = result;
+}
+
+/// Layers with the state of Adam.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Learner {
+    pub(super) layers: Layers,
+    momentum: Layers,
+    power: Layers,
+}
+
+impl Learner {
+    pub(super) fn new(layers: Layers) -> Self {
+        Self { layers, ..Zeroable::zeroed() }
+    }
+
+    /// The schedule's warm-up stands in for Adam's correction of its first steps.
+    #[inline(always)]
+    pub(super) fn descend(&mut self, mut gradient: Layers, rate: f32) {
+        let state = self.momentum.flat().iter_mut().zip(self.power.flat());
+        for ((value, &mut slope), (momentum, power)) in
+            self.layers.flat().iter_mut().zip(gradient.flat()).zip(state)
+        {
+            // The small terms keep unused parameters' state from sinking into slow subnormal numbers.
+            *momentum += 0.1 * (slope - *momentum) + 1e-20;
+            *power += 0.005 * (slope * slope + 1e-2 - *power);
+            *value -= rate * *momentum / power.sqrt();
+        }
+        for weight in self.layers.dense.as_flattened_mut() {
+            *weight = weight.clamp(-DENSE_LIMIT, DENSE_LIMIT);
+        }
+    }
+}

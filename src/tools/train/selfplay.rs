@@ -1,0 +1,131 @@
+//! Playing the games that the evaluation learns from.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::TrainError;
+use super::batch::{Batch, Recipe, Turn};
+use crate::board::{Move, Position, Rules, Square, Variant, squares};
+use crate::eval::{DISC, Weights};
+use crate::kernel::Cpu;
+use crate::search::{Certainty, Plan, Searcher};
+use crate::tools::{Shard, progress_bar, run_in_order};
+
+/// Seconds of work at the usual depths, which is all that an interruption loses.
+const GAMES_PER_BATCH: u64 = 1000;
+
+/// Self-play searches are short, and a table that fits the cache serves them best.
+const TABLE_MIB: usize = 2;
+
+/// A search looks mostly at positions after bad moves, so the games must hold some. Solved
+/// positions need no later ones for their label, so there they cost nothing.
+const CHANCE_OF_STRAYING: f64 = 0.05;
+const CHANCE_OF_STRAYING_WHEN_SOLVED: f64 = 0.3;
+
+/// How many discs worse a random move may look and still be `e` times less likely than the best.
+const TEMPERATURES: [f64; 5] = [1.5, 3.0, 5.0, 10.0, 100.0];
+
+/// Plays the batches of `shard` that `folder` lacks, and returns how many games that was.
+pub(crate) fn generate(
+    folder: &Path,
+    (recipe, weights): (Recipe, &Arc<Weights>),
+    games: u64,
+    shard: Shard,
+    (cpu, threads): (Cpu, usize),
+) -> Result<u64, TrainError> {
+    std::fs::create_dir_all(folder).map_err(TrainError::writing(folder))?;
+    let mut missing = Vec::new();
+    for number in 0..games.div_ceil(GAMES_PER_BATCH) {
+        let (path, wanted) =
+            (Batch::path(folder, number), (games - number * GAMES_PER_BATCH).min(GAMES_PER_BATCH));
+        let found = path.exists().then(|| Batch::load(&path)).transpose()?;
+        if found.as_ref().is_some_and(|batch| batch.recipe != recipe) {
+            return Err(TrainError::OtherSettings(path));
+        }
+        if shard.contains(number) && found.is_none_or(|batch| (batch.games.len() as u64) < wanted) {
+            missing.push((number, wanted));
+        }
+    }
+
+    let total = missing.iter().map(|&(_, games)| games).sum();
+    let bar = progress_bar(Some(total), "games");
+    let searchers: Result<Vec<_>, _> =
+        (0..threads).map(|_| Searcher::new(cpu, weights.clone(), 1, TABLE_MIB)).collect();
+    let play_batch = |searcher: &mut Searcher, (number, games): (u64, u64)| {
+        // A batch depends on its number alone, not on what this thread played before.
+        searcher.forget();
+        let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
+        rng.set_stream(number);
+        let games =
+            (0..games).map(|_| play(searcher, weights, recipe, &mut rng)).inspect(|_| bar.inc(1));
+        Batch { recipe, games: games.collect() }.save(&Batch::path(folder, number))
+    };
+    run_in_order(searchers?, missing.into_iter(), play_batch, |saved| saved)?;
+    Ok(total)
+}
+
+fn play(
+    searcher: &mut Searcher,
+    weights: &Weights,
+    recipe: Recipe,
+    rng: &mut ChaCha8Rng,
+) -> Vec<Turn> {
+    let opening =
+        if rng.random_bool(0.7) { rng.random_range(0..16) } else { rng.random_range(16..44) };
+    let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
+    let (mut position, mut game) = (Position::start(Rules::STANDARD), Vec::new());
+    loop {
+        position = position.play(Move::Pass).unwrap_or(position);
+        let report = (game.len() >= opening).then(|| {
+            let solvable = u16::from(position.empties()) <= recipe.exact.max(recipe.depth);
+            searcher.run(
+                &position,
+                &if solvable { Plan::SOLVE } else { Plan::to_depth(recipe.depth as u8) },
+            )
+        });
+        let exact = report.as_ref().is_some_and(|report| report.certainty == Certainty::Exact);
+        let best = report.as_ref().and_then(|report| report.best_move()?.square());
+        let strays = rng.random_bool(if exact {
+            CHANCE_OF_STRAYING_WHEN_SOLVED
+        } else {
+            CHANCE_OF_STRAYING
+        });
+        let chosen =
+            best.filter(|_| !strays).or_else(|| random_move(&position, weights, temperature, rng));
+        let Some((played, Ok(next))) =
+            chosen.map(|square| (square, position.play(Move::Place(square))))
+        else {
+            return game;
+        };
+        let score = report.map(|report| report.score());
+        game.push(Turn {
+            board: position.board(),
+            score,
+            exact,
+            played,
+            astray: best != Some(played),
+        });
+        position = next;
+    }
+}
+
+fn random_move(
+    position: &Position,
+    weights: &Weights,
+    temperature: f64,
+    rng: &mut ChaCha8Rng,
+) -> Option<Square> {
+    let variant = crate::board::Standard(crate::kernel::Portable);
+    let appeal = |square| {
+        let child = variant.child(position.board(), square);
+        let discs =
+            -f64::from(weights.evaluate(variant, child, variant.moves(child))) / f64::from(DISC);
+        (square, (discs / temperature).exp())
+    };
+    let moves: Vec<_> = squares(position.moves()).map(appeal).collect();
+    moves.choose_weighted(rng, |&(_, weight)| weight).ok().map(|&(square, _)| square)
+}

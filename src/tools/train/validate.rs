@@ -1,0 +1,127 @@
+//! Measuring an evaluation's error and its speed.
+
+use std::fmt;
+use std::hint::black_box;
+use std::sync::Arc;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::{Samples, TrainError};
+use crate::board::{Board, Color, Position, Rules, Standard, Variant};
+use crate::eval::{Score, Weights};
+use crate::kernel::{Cpu, Kernel, Portable, with_kernel};
+use crate::search::{Plan, Searcher};
+use crate::tools::{progress_bar, run_in_order};
+
+const TABLE_MIB: usize = 16;
+const TIMED_EVALUATIONS: usize = 2_000_000;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Accuracy {
+    positions: usize,
+    /// The mean absolute error in discs, and half the width of its 95% interval.
+    error: f64,
+    error_margin: f64,
+    /// For one evaluation, with the two move generations that it needs.
+    nanoseconds: f64,
+}
+
+impl fmt::Display for Accuracy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { positions, error, error_margin, nanoseconds } = self;
+        write!(
+            f,
+            "{positions} positions: mean error {error:.3} ± {error_margin:.3} discs, {nanoseconds:.0} ns each"
+        )
+    }
+}
+
+impl Accuracy {
+    fn new(weights: &Weights, labelled: &[(Position, f64)], cpu: Cpu) -> Self {
+        let errors: Vec<f64> = labelled
+            .iter()
+            .map(|(position, label)| (estimate(weights, position).discs() - label).abs())
+            .collect();
+        let count = errors.len() as f64;
+        let error = errors.iter().sum::<f64>() / count;
+        let variance = errors.iter().map(|each| (each - error).powi(2)).sum::<f64>() / count;
+
+        let boards: Vec<Board> = labelled.iter().map(|(position, _)| position.board()).collect();
+        let started = Instant::now();
+        with_kernel!(cpu, |kernel| kernel.enter(
+            Standard(kernel),
+            weights,
+            &boards,
+            #[inline(always)]
+            |variant, weights, boards| {
+                for &board in boards.iter().cycle().take(TIMED_EVALUATIONS) {
+                    black_box(weights.evaluate(variant, board, variant.moves(board)));
+                }
+            }
+        ));
+        let nanoseconds = started.elapsed().as_nanos() as f64 / TIMED_EVALUATIONS as f64;
+        Self {
+            positions: errors.len(),
+            error,
+            error_margin: 1.96 * (variance / count).sqrt(),
+            nanoseconds,
+        }
+    }
+}
+
+impl Samples {
+    /// Against the labels of the games that fitting never saw.
+    pub(crate) fn accuracy(&self, weights: &Weights, cpu: Cpu) -> Accuracy {
+        let labelled = self.held_out.iter().map(|sample| {
+            let Board { player, opponent } = sample.board;
+            (
+                Position::new(player, opponent, Color::Black, Rules::STANDARD),
+                f64::from(sample.label),
+            )
+        });
+        Accuracy::new(weights, &labelled.collect::<Vec<_>>(), cpu)
+    }
+}
+
+/// Against the exact scores of `positions`, which are of standard 8x8.
+pub(crate) fn validate(
+    positions: &[Position],
+    weights: &Arc<Weights>,
+    machine: (Cpu, usize),
+) -> Result<Accuracy, TrainError> {
+    if positions.is_empty() {
+        return Err(TrainError::TooFew("validate on"));
+    }
+    let solve = |searcher: &mut Searcher, position: &Position| {
+        (*position, searcher.run(position, &Plan::SOLVE).score().discs())
+    };
+    Ok(Accuracy::new(weights, &search_each(positions, weights, machine, solve)?, machine.0))
+}
+
+pub(super) fn estimate(weights: &Weights, position: &Position) -> Score {
+    Score::from_units(weights.evaluate(Standard(Portable), position.board(), position.moves()))
+}
+
+/// Spreads `positions` over the threads. Each starts with empty tables, so results do not depend on
+/// which thread took it.
+pub(super) fn search_each<T: Send>(
+    positions: &[Position],
+    weights: &Arc<Weights>,
+    (cpu, threads): (Cpu, usize),
+    work: impl Fn(&mut Searcher, &Position) -> T + Sync,
+) -> Result<Vec<T>, TrainError> {
+    let (bar, mut results) = (progress_bar(Some(positions.len() as u64), "positions"), Vec::new());
+    let searchers: Result<Vec<_>, _> =
+        (0..threads).map(|_| Searcher::new(cpu, weights.clone(), 1, TABLE_MIB)).collect();
+    let afresh = |searcher: &mut Searcher, position| {
+        searcher.forget();
+        work(searcher, position)
+    };
+    run_in_order::<_, _, _, TrainError>(searchers?, positions.iter(), afresh, |result| {
+        results.push(result);
+        bar.inc(1);
+        Ok(())
+    })?;
+    Ok(results)
+}
