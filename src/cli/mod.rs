@@ -8,11 +8,8 @@ mod perft;
 mod serve;
 mod solve;
 mod spellings;
-<<<<<<< HEAD
 mod tournament;
-=======
 mod train;
->>>>>>> 95b93af (Add self-play, fitting, calibration and validation)
 
 use std::process::ExitCode;
 
