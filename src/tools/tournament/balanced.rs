@@ -16,7 +16,8 @@ use crate::search::{Cancel, Goal};
 
 /// Longer matches use them again.
 const MAX_OPENINGS: usize = 10_000;
-const DEPTH: u8 = 5;
+/// An opening must look level at both. The first is nearly free, and turns most of them down.
+const DEPTHS: [u8; 2] = [1, 4];
 /// In discs.
 const MAX_LEAD: f64 = 2.0;
 /// This many failures in a row mean that a small board has run out of openings.
@@ -30,19 +31,13 @@ pub(super) fn generate(
     mut keep: impl FnMut(&Game),
 ) -> Result<(), EngineError> {
     let mut engine = Engine::new(Settings { threads: 1, hash_mib: 1, ..Settings::default() });
-    let mut lead = |game: &Game| {
-        let (limits, cancel) =
-            (Limits { depth: Some(DEPTH), ..Limits::default() }, Cancel::default());
-        let report = engine.evaluate(&game.position(), limits, Goal::Best(1), &cancel, &mut |_| {});
-        report.map(|report| report.score().discs().abs())
-    };
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let mut kept = HashSet::new();
     let (mut max_lead, mut misses) = (MAX_LEAD, 0);
     while kept.len() < wanted.min(MAX_OPENINGS) {
         let fresh = random_game(rules, &mut rng).filter(|game| !kept.contains(&identity(game)));
         match fresh {
-            Some(game) if lead(&game)? <= max_lead => {
+            Some(game) if is_level(&mut engine, &game, max_lead)? => {
                 kept.insert(identity(&game));
                 keep(&game);
                 misses = 0;
@@ -53,6 +48,19 @@ pub(super) fn generate(
         }
     }
     Ok(())
+}
+
+fn is_level(engine: &mut Engine, game: &Game, max_lead: f64) -> Result<bool, EngineError> {
+    for depth in DEPTHS {
+        let (limits, cancel) =
+            (Limits { depth: Some(depth), ..Limits::default() }, Cancel::default());
+        let report =
+            engine.evaluate(&game.position(), limits, Goal::Best(1), &cancel, &mut |_| {})?;
+        if report.score().discs().abs() > max_lead {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// `None` if a side gets stuck.

@@ -108,7 +108,8 @@ impl Referee<'_, '_> {
         let asked = Instant::now();
         let answer =
             timeout(allowed, within(patience, player, async |it| it.ask(turn).await)).await;
-        let time = asked.elapsed();
+        // As fine as it is stored, so that a report adds up to what the match did.
+        let time = Duration::from_micros(asked.elapsed().as_micros() as u64);
         match answer {
             Ok(Err(fault)) => Err(fault),
             Ok(Ok(answer)) if time <= allowed => Ok((answer, time)),
