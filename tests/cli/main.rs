@@ -7,3 +7,5 @@ mod server;
 mod solve;
 mod solve_files;
 mod support;
+#[cfg(unix)]
+mod tournament;

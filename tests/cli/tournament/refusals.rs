@@ -1,0 +1,69 @@
+//! What is reported before any game.
+
+use super::{Arena, DUEL, QUICK};
+
+#[test]
+fn bad_usage_names_the_word_at_fault() {
+    let arena = Arena::new();
+    for (args, message) in [
+        ("", "2 to 64 engines"),
+        ("--engine name=b", "engine 2 has no cmd"),
+        ("--engine cmd=b depth=3", "gtp cannot express depth"),
+        ("--engine cmd=b option.hash=3", "gtp cannot express option.NAME"),
+        ("--engine cmd=b proto=nboard nodes=3", "nboard cannot express nodes"),
+        ("--engine cmd=b proto=nboard --move-time 1", "nboard cannot express move-time"),
+        ("--engine cmd=b proto=xboard", "proto=xboard: the protocols are"),
+        ("--engine cmd=b colour=red", "colour=red: unknown key"),
+        ("--engine cmd=b fast", "fast: expected KEY=VALUE"),
+        ("--engine cmd=b cmd=c", "given twice"),
+        ("--engine \"cmd=b 'c\"", "missing closing quote"),
+        ("--engine cmd=b proto=ugi 'option.a=1\nquit'", "control characters"),
+        ("--engine cmd=b name=outflank", "two engines have the name outflank"),
+        ("--engine cmd=b tc=1 move-time=1", "not both"),
+        ("--engine cmd=b --tc 1 --move-time 1", "not both"),
+        ("--engine cmd=b --tc 40/60", "MAIN+INCREMENT"),
+        ("--engine cmd=b --move-time 0", "at least 0.001"),
+        ("--engine cmd=b --level 3", "use depth=N"),
+        ("--engine cmd=b --games 7", "must be even"),
+        ("--engine cmd=b --games 18446744073709551614", "at most 10000000 games"),
+        ("--engine cmd=b --sprt elo0=10 elo1=0", "elo0 must be less"),
+        ("--engine cmd=b --sprt alpha=nan", "alpha and beta"),
+        ("--engine cmd=b --engine cmd=c --sprt", "exactly two engines"),
+    ] {
+        arena.run(&format!("match --engine {QUICK} {args} --out run")).assert_fails(2, message);
+    }
+    assert!(!arena.path("run").exists());
+}
+
+#[test]
+fn an_engine_that_cannot_start_leaves_the_folder_free() {
+    let arena = Arena::new();
+    for (keys, message) in [
+        ("cmd=./missing", "cannot start engine missing (./missing): No such file"),
+        ("cmd=outflank dir=nowhere name=b", "dir=nowhere is not a folder"),
+        ("cmd='sh -c \"echo no weights >&2; exit 7\"'", "| no weights"),
+        ("cmd='yes not an engine at all'", "flooded its output"),
+    ] {
+        let args = format!("match --engine {QUICK} --engine {keys} --games 2 --out run");
+        arena.run(&args).assert_fails(1, message);
+    }
+    assert_eq!(arena.summary(&format!("match {DUEL} --games 2 --out run"))["games"], 2);
+}
+
+#[test]
+fn a_bad_opening_is_reported_even_if_the_match_would_not_reach_it() {
+    let arena = Arena::new();
+    for (book, message) in [
+        ("f5d6\nf5f6\nd3d4d5\n", "book.txt, line 3: move 2 (d4) is illegal"),
+        ("f5d6\nd3c3b3d2e1d6d7e3f4\n", "line 2: the game is already over"),
+        ("f5d6\n-----OX--XO----- X\n", "line 2: the size differs"),
+        ("# nothing\n", "it has no openings"),
+        ("-----OX--XO----- O\n", "gtp cannot express a set-up position"),
+    ] {
+        arena.write("book.txt", book);
+        let engines = format!("--engine {QUICK} --engine cmd=outflank");
+        let args = format!("match {engines} --openings book.txt --games 2 --out run");
+        arena.run(&args).assert_fails(1, message);
+        assert!(!arena.path("run/games.jsonl").exists());
+    }
+}
