@@ -18,9 +18,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, print_line};
 use options::Options;
 
-/// An Othello engine and endgame solver.
-///
-/// With no command it serves GTP, NBoard or UGI on standard input and output.
+/// An Othello engine. With no command it serves GTP, NBoard or UGI on standard input and output
 #[derive(Parser)]
 #[command(name = "outflank", version, args_override_self = true, after_help = EXAMPLES)]
 struct Cli {

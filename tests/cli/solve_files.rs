@@ -126,6 +126,7 @@ fn a_file_that_holds_something_else_is_refused_and_left_alone() {
         (GAMES, "", "line 1 is not a result of solve"),
         ("{\"name\":", "", "line 1 is not a result of solve"),
         (&format!("{stored}notes"), "", "line 6 is not a result of solve"),
+        (&stored.replace("\"pv\":[", "\"pv\":[\"z9\","), "", "line 1 is not a result of solve"),
         ("{\"version\":2}", "", "format version 2"),
         (&stored, "--wld", "not \"--rules standard --wld\""),
         (&stored, "--rules no-pass", "was solved with \"--rules standard\""),

@@ -2,7 +2,7 @@
 
 use crate::board::{Board, Position, Rules, Variant, squares, with_variant};
 use crate::kernel::{Cpu, Kernel};
-use crate::tools::jobs::{SpawnError, run_in_order};
+use crate::tools::{SpawnError, run_in_order};
 
 /// Subtrees this shallow are not worth handing to a thread one by one.
 const SMALLEST_SPLIT: u8 = 7;

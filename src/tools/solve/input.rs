@@ -10,8 +10,7 @@ use std::{iter, thread};
 use super::SolveError;
 use crate::board::{Position, RuleSet, Size};
 use crate::record::{ReadError, Reader};
-use crate::tools::Shard;
-use crate::tools::jobs::SpawnError;
+use crate::tools::{Shard, SpawnError};
 
 /// How long a pipe may be silent before solving starts with the positions that have come.
 const PAUSE: Duration = Duration::from_millis(50);

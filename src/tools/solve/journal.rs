@@ -102,11 +102,8 @@ fn recover(mut file: &File, asked: &str) -> Result<Earlier, Fault> {
             _ if length == 0 => break,
             _ if text.is_empty() => {}
             Ok(solution) => {
-                earlier
-                    .0
-                    .entry(solution.position.clone())
-                    .or_insert_with(|| Vec::with_capacity(1))
-                    .push(solution);
+                let repeats = earlier.0.entry(solution.position.clone());
+                repeats.or_insert_with(|| Vec::with_capacity(1)).push(solution);
                 if unended {
                     file.write_all(b"\n")?;
                 }

@@ -12,8 +12,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::jobs::SpawnError;
-use super::{notice, progress_bar, run_in_order};
+use super::{SpawnError, notice, progress_bar, run_in_order};
 use crate::board::Position;
 use crate::engine::{Engine, EngineError, Settings};
 use crate::record::ReadError;
@@ -123,7 +122,12 @@ impl Batch {
                 bar.set_message(describe(report).headline());
             }
         })?;
-        Ok(Answer::Fresh(describe(&report)))
+        if report.elapsed >= SHOW_AFTER {
+            bar.set_message("");
+        }
+        let solution = describe(&report);
+        tracing::info!("{position} {}", solution.summary());
+        Ok(Answer::Fresh(solution))
     }
 }
 

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::Question;
-use crate::board::Position;
+use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::search::{Certainty, Report};
+use crate::tools::tournament::{Seconds, Text};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -20,16 +21,16 @@ pub(crate) struct Solution {
     pub(super) line: u64,
     pub(super) position: String,
     #[serde(rename = "move")]
-    best: Option<String>,
+    best: Option<Text<Move>>,
     #[serde(flatten)]
     value: Value,
     exact: bool,
     /// In percent, for a search that reached the end of the game.
     confidence: Option<u8>,
     depth: u8,
-    pv: Vec<String>,
+    pv: Vec<Text<Move>>,
     pub(super) nodes: u64,
-    seconds: f64,
+    seconds: Seconds,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Alternative>>,
     /// The question that this answers.
@@ -39,7 +40,7 @@ pub(crate) struct Solution {
 #[derive(Serialize, Deserialize)]
 struct Alternative {
     #[serde(rename = "move")]
-    first: String,
+    first: Text<Move>,
     #[serde(flatten)]
     value: Value,
 }
@@ -68,14 +69,14 @@ impl Solution {
     ) -> Self {
         let alternatives = report.lines.iter().filter_map(|line| {
             let value = Value::new(line.score, report.certainty);
-            Some(Alternative { first: line.moves.first()?.to_string(), value })
+            Some(Alternative { first: Text(*line.moves.first()?), value })
         });
         let variation = report.lines.first().into_iter().flat_map(|line| &line.moves);
         Self {
             version: VERSION,
             line,
             position: position.to_string(),
-            best: report.best_move().map(|best| best.to_string()),
+            best: report.best_move().map(Text),
             value: Value::new(report.score(), report.certainty),
             exact: report.certainty == Certainty::Exact,
             confidence: match report.certainty {
@@ -84,40 +85,50 @@ impl Solution {
                 Certainty::Outcome | Certainty::Exact => Some(100),
             },
             depth: report.depth,
-            pv: variation.map(ToString::to_string).collect(),
+            pv: variation.copied().map(Text).collect(),
             nodes: report.nodes,
-            seconds: report.elapsed.as_micros() as f64 / 1e6,
+            seconds: Seconds(report.elapsed),
             moves: question.all_moves.then(|| alternatives.collect()),
             options: question.to_string(),
         }
     }
 
-    /// The summary without its padding, to fit beside a progress bar.
+    /// Short enough to stand beside a progress bar.
     pub(super) fn headline(&self) -> String {
-        Vec::from_iter(self.summary().split_whitespace()).join(" ")
+        let ([best, score, certainty], Self { line, depth, .. }) = (self.verdict(), self);
+        format!("{line}: {best} {score} {certainty} depth {depth}")
     }
 
     /// Everything but the variation and the other moves, in columns.
     pub(super) fn summary(&self) -> String {
-        let Self { line, depth, nodes, seconds, .. } = self;
-        let (best, score) = (self.best.as_deref().unwrap_or("over"), self.value.text(self.exact));
-        let certainty = match self.confidence {
-            _ if self.exact => "exact".into(),
-            Some(percent) => format!("{percent}%"),
-            None => "estimate".into(),
-        };
+        let ([best, score, certainty], Self { line, depth, nodes, .. }) = (self.verdict(), self);
+        let seconds = f64::from(self.seconds);
         format!(
             "{line:>4}: {best:<4} {score:>6} {certainty:<8} depth {depth:>2} \
              {nodes:>12} nodes {seconds:>8.3} s"
         )
     }
+
+    /// The move, its score, and how sure that is.
+    fn verdict(&self) -> [String; 3] {
+        let best = self.best.map_or("over".into(), |Text(best)| best.to_string());
+        let certainty = match self.confidence {
+            _ if self.exact => "exact".into(),
+            Some(percent) => format!("{percent}%"),
+            None => "estimate".into(),
+        };
+        [best, self.value.text(self.exact), certainty]
+    }
 }
 
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(format!("{}  {}", self.summary(), self.pv.join(" ")).trim_end())?;
+        f.write_str(&self.summary())?;
+        for (index, Text(played)) in self.pv.iter().enumerate() {
+            write!(f, "{}{played}", if index == 0 { "  " } else { " " })?;
+        }
         self.moves.iter().flatten().try_for_each(|Alternative { first, value }| {
-            write!(f, "\n      {first:<4} {:>6}", value.text(self.exact))
+            write!(f, "\n      {:<4} {:>6}", first.0.to_string(), value.text(self.exact))
         })
     }
 }
