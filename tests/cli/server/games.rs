@@ -97,3 +97,16 @@ fn a_new_ugi_game_repeats_its_node_counts() {
     };
     assert_eq!(nodes(), nodes());
 }
+
+#[test]
+fn the_last_info_line_is_about_the_move_that_a_weakened_engine_picks() {
+    let mut client = Client::ugi("--seed 1");
+    client.send("setoption name Skill value 3\nposition startpos moves f5 d6");
+    let mut picks = std::collections::BTreeSet::new();
+    for _ in 0..40 {
+        let (infos, chosen) = client.ask_until("go depth 2", "bestmove ");
+        assert!(infos.last().unwrap().contains(&format!(" pv {chosen}")), "{infos:?}");
+        picks.insert(chosen);
+    }
+    assert!(picks.len() > 1);
+}
