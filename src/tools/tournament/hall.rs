@@ -10,8 +10,11 @@ use tokio::runtime::{Builder, Runtime};
 
 use super::desk::Desk;
 use super::folder::Journal;
-use super::halt::{Halt, Signals};
+use super::halt::Halt;
+use super::outcome::Outcome;
 use super::plan::Plan;
+use super::schedule::Fixture;
+use super::signals::Signals;
 use super::table::Table;
 use super::{MatchError, referee};
 use crate::tools::notice;
@@ -51,7 +54,7 @@ pub(super) fn play(
 
 fn start_runtime() -> Result<(Runtime, Signals), MatchError> {
     let runtime = Builder::new_current_thread().enable_all().build().map_err(MatchError::System)?;
-    let signals = runtime.block_on(async { Signals::listen() }).map_err(MatchError::System)?;
+    let signals = runtime.block_on(async { Signals::stop() }).map_err(MatchError::System)?;
     Ok((runtime, signals))
 }
 
@@ -87,16 +90,36 @@ impl<'a> Hall<'a> {
 
     async fn work(&self, table: &mut Table<'_>, signals: &mut Signals) -> Result<(), MatchError> {
         let games = async {
+            let mut wake = Signals::wake().map_err(MatchError::System)?;
             loop {
                 let Some(fixture) = self.desk().deal() else {
                     return Ok(());
                 };
-                let opening = self.plan.openings.of_round(fixture.round, table.settings.rules());
-                let outcome = referee::play(table, fixture, opening).await?;
+                let outcome = self.undisturbed(table, fixture, &mut wake).await?;
                 self.desk().record(fixture, &outcome)?;
             }
         };
         let played = self.halt.unless(signals, games).await.unwrap_or(Ok(()));
         played.inspect_err(|_| self.halt.request())
+    }
+
+    /// Plays a game, and starts it again after a suspension, which an engine would pay for.
+    async fn undisturbed(
+        &self,
+        table: &mut Table<'_>,
+        fixture: Fixture,
+        wake: &mut Signals,
+    ) -> Result<Outcome, MatchError> {
+        loop {
+            let opening = self.plan.openings.of_round(fixture.round, table.settings.rules());
+            tokio::select! {
+                biased;
+                () = wake.next() => {}
+                outcome = referee::play(table, fixture, opening) => return outcome,
+            }
+            for engine in fixture.engines {
+                table.expel(engine).await;
+            }
+        }
     }
 }

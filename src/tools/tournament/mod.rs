@@ -17,6 +17,7 @@ mod player;
 mod referee;
 mod schedule;
 mod settings;
+mod signals;
 mod standings;
 mod stats;
 mod stored;

@@ -1,6 +1,6 @@
 //! Engines that misbehave, and the processes that a match leaves behind.
 
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -152,9 +152,7 @@ fn no_engine_outlives_a_match_that_is_interrupted_or_killed() {
         let deaf = "trap '' HUP INT TERM; echo >> thinking; sleep 1000";
         let referee = arena.start(&against(&arena, deaf, "--concurrency 2 --json"));
         arena.wait_for_lines("thinking", 2);
-        let mut kill = Command::new("sh");
-        kill.args(["-c", &format!("kill -s {signal} {}", referee.id())]).stdin(Stdio::null());
-        assert!(kill.status().unwrap().success());
+        arena.shell(&format!("kill -s {signal} {}", referee.id())).success();
         let output = referee.wait_with_output().unwrap();
         assert_no_survivors(&arena);
         assert!(arena.games(&["run"]).is_empty());
@@ -163,4 +161,14 @@ fn no_engine_outlives_a_match_that_is_interrupted_or_killed() {
             assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["games"], 0);
         }
     }
+}
+
+#[test]
+fn a_suspended_match_starts_its_games_again() {
+    let arena = Arena::new();
+    let referee = arena.start(&against(&arena, "echo >> healed; sleep 1000", "--games 2"));
+    arena.wait_for_lines("healed", 1);
+    arena.shell(&format!("kill -s STOP {0}; kill -s CONT {0}", referee.id())).success();
+    assert!(referee.wait_with_output().unwrap().status.success());
+    assert_played_out(&arena.games(&["run"]), "");
 }
