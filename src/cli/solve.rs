@@ -7,8 +7,9 @@ use clap::value_parser;
 use super::options::count_up_to;
 use super::{Failure, Options};
 use crate::engine::{MAX_THREADS, Settings};
-use crate::game::MAX_LEVEL;
-use crate::tools::solve::{Batch, Input, Question};
+use crate::game::{Game, MAX_LEVEL};
+use crate::tools::batch::{Batch, Input};
+use crate::tools::solve::Question;
 use crate::tools::{Shard, notice};
 
 /// Find the best move and the exact score of each position
@@ -57,14 +58,14 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if options.level.is_some_and(|level| level < MAX_LEVEL) {
         notice("note: --level does not limit solve; --depth and --move-time do");
     }
+    let question = Question {
+        rule_set: options.rule_set,
+        all_moves: args.all_moves,
+        outcome_only: args.wld,
+        depth: args.depth,
+        move_time: options.move_time,
+    };
     let batch = Batch {
-        question: Question {
-            rule_set: options.rule_set,
-            all_moves: args.all_moves,
-            outcome_only: args.wld,
-            depth: args.depth,
-            move_time: options.move_time,
-        },
         settings: Settings { level: None, ..options.settings()? },
         concurrency: args.concurrency.unwrap_or_else(|| options.threads()),
         out: args.out.filter(|path| path != Path::new("-")),
@@ -73,9 +74,9 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Some(path) => {
             Input::open(path, options.size, options.rule_set, args.shard, batch.concurrency)?
         }
-        None => Input::single(options.position(args.position.as_deref())?, args.shard),
+        None => Input::single(Game::new(options.position(args.position.as_deref())?), args.shard),
     };
-    let totals = batch.run(input, |solution| options.print(&solution))?;
+    let totals = batch.run(&question, input, |_, solution| options.print(&solution))?;
     notice(&totals);
     match totals.malformed {
         0 => Ok(()),

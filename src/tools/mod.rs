@@ -1,5 +1,6 @@
 //! The work behind the subcommands, and the helpers that they share.
 
+pub(crate) mod batch;
 pub(crate) mod bench;
 mod jobs;
 pub(crate) mod perft;

@@ -10,16 +10,15 @@ use super::Question;
 use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::search::{Certainty, Report};
+use crate::tools::batch::{Answer, Job};
 use crate::tools::tournament::{Seconds, Text};
-
-pub(super) const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Solution {
     version: u32,
     /// Where the position stands in the input.
-    pub(super) line: u64,
-    pub(super) position: String,
+    line: u64,
+    position: String,
     #[serde(rename = "move")]
     best: Option<Text<Move>>,
     #[serde(flatten)]
@@ -29,12 +28,12 @@ pub(crate) struct Solution {
     confidence: Option<u8>,
     depth: u8,
     pv: Vec<Text<Move>>,
-    pub(super) nodes: u64,
+    nodes: u64,
     seconds: Seconds,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Alternative>>,
     /// The question that this answers.
-    pub(super) options: String,
+    options: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,7 +72,7 @@ impl Solution {
         });
         let variation = report.lines.first().into_iter().flat_map(|line| &line.moves);
         Self {
-            version: VERSION,
+            version: Self::VERSION,
             line,
             position: position.to_string(),
             best: report.best_move().map(Text),
@@ -118,6 +117,28 @@ impl Solution {
             None => "estimate".into(),
         };
         [best, self.value.text(self.exact), certainty]
+    }
+}
+
+impl Answer for Solution {
+    const VERSION: u32 = 1;
+    const TOOL: &str = "solve";
+    const DONE: &str = "solved";
+
+    fn subject(&self) -> String {
+        self.position.clone()
+    }
+
+    fn options(&self) -> &str {
+        &self.options
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    fn relocate(&mut self, job: &Job) {
+        self.line = job.line;
     }
 }
 

@@ -1,4 +1,4 @@
-//! The positions to solve, from a file, a pipe or the command line.
+//! The records to work on, from a file, a pipe or the command line.
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
@@ -7,16 +7,23 @@ use std::sync::mpsc::sync_channel;
 use std::time::Duration;
 use std::{iter, thread};
 
-use super::SolveError;
-use crate::board::{Position, RuleSet, Size};
-use crate::record::{ReadError, Reader};
+use super::BatchError;
+use crate::board::{RuleSet, Size};
+use crate::game::Game;
+use crate::record::{ReadError, Reader, Record};
 use crate::tools::{Shard, SpawnError};
 
-/// How long a pipe may be silent before solving starts with the positions that have come.
+/// How long a pipe may be silent before work starts with the records that have come.
 const PAUSE: Duration = Duration::from_millis(50);
 
-/// A position with its line number.
-pub(super) type Item = Result<(u64, Position), ReadError>;
+pub(crate) struct Job {
+    /// Its place among the records of the input, from 1, whichever shard it is in.
+    pub(crate) number: u64,
+    pub(crate) line: u64,
+    pub(crate) record: Record,
+}
+
+pub(super) type Item = Result<Job, ReadError>;
 
 pub(crate) struct Input {
     /// Read ahead, to learn how many engines can be kept busy.
@@ -27,8 +34,9 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn single(position: Position, shard: Shard) -> Self {
-        let first = shard.contains(0).then_some(Ok((1, position))).into_iter().collect();
+    pub(crate) fn single(game: Game, shard: Shard) -> Self {
+        let job = Job { number: 1, line: 1, record: game.into() };
+        let first = shard.contains(0).then_some(Ok(job)).into_iter().collect();
         Self { first, rest: Box::new(iter::empty()), total: None }
     }
 
@@ -39,7 +47,7 @@ impl Input {
         set: RuleSet,
         shard: Shard,
         ahead: usize,
-    ) -> Result<Self, SolveError> {
+    ) -> Result<Self, BatchError> {
         let open = || Reader::open(path, size, set).map(|reader| share(reader, shard));
         let mut items = open()?;
         if path == Path::new("-") || !path.is_file() {
@@ -61,7 +69,7 @@ impl Input {
         Ok(Self { first, rest: Box::new(receiver.into_iter()), total: None })
     }
 
-    /// How many positions are certain to come.
+    /// How many records are certain to come.
     pub(super) fn ready(&self) -> usize {
         self.first.len()
     }
@@ -75,12 +83,14 @@ impl Iterator for Input {
     }
 }
 
-/// A malformed line keeps its place, so that mending it moves no position to another shard.
+/// A malformed record keeps its place, so that mending it moves no other to another shard.
 fn share(reader: Reader, shard: Shard) -> impl Iterator<Item = Item> {
     (0..)
         .zip(reader)
         .filter(move |(index, item)| {
             shard.contains(*index) || matches!(item, Err(ReadError::Io { .. }))
         })
-        .map(|(_, item)| item.map(|entry| (entry.line, entry.record.game().position())))
+        .map(|(index, item)| {
+            item.map(|entry| Job { number: index + 1, line: entry.line, record: entry.record })
+        })
 }

@@ -1,4 +1,4 @@
-//! The file behind `--out`: one solution a line, from which a later run carries on.
+//! The file behind `--out`: one answer a line, from which a later run carries on.
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
@@ -7,13 +7,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::solution::VERSION;
-use super::{Question, Solution};
-use crate::board::Position;
+use super::Answer;
 use crate::record::printable;
 
-/// Far more than a solution takes, so that a foreign file is refused without being held in memory.
-const MAX_LINE: u64 = 1 << 16;
+/// Far more than an answer takes, so that a foreign file is refused without being held in memory.
+const MAX_LINE: u64 = 1 << 22;
 
 /// How every line begins.
 const OPENING: &[u8] = br#"{"version":"#;
@@ -33,24 +31,21 @@ enum Fault {
     Special,
     #[error("another run is writing to it")]
     Busy,
-    #[error("line {0} is not a result of solve in UTF-8 JSON; remove it, or name a new file")]
-    Foreign(u64),
-    #[error("line {line} has format version {found}, and this program reads version {VERSION}")]
-    Version { line: u64, found: u32 },
-    #[error("line {line} was solved with \"{stored}\", not \"{asked}\"; name a new file")]
-    OtherQuestion { line: u64, stored: String, asked: String },
+    #[error("line {line} is not a result of {tool} in UTF-8 JSON; remove it, or name a new file")]
+    Foreign { line: u64, tool: &'static str },
+    #[error("line {line} has format version {found}, and this program reads version {known}")]
+    Version { line: u64, found: u32, known: u32 },
+    #[error("line {line} was {done} with \"{stored}\", not \"{asked}\"; name a new file")]
+    OtherQuestion { line: u64, done: &'static str, stored: String, asked: String },
 }
 
-/// The solutions that the file already holds, by position.
-#[derive(Default)]
-pub(super) struct Earlier(HashMap<String, Vec<Solution>>);
+/// The answers that the file already holds, by subject.
+pub(super) struct Earlier<A>(HashMap<String, Vec<A>>);
 
-impl Earlier {
-    /// Each is given out once, so that the file ends with a line for every line of the input.
-    pub(super) fn take(&mut self, line: u64, position: &Position) -> Option<Solution> {
-        let mut solution = self.0.get_mut(&position.to_string())?.pop()?;
-        solution.line = line;
-        Some(solution)
+impl<A> Earlier<A> {
+    /// Each is given out once, so that the file ends with a line for every record of the input.
+    pub(super) fn take(&mut self, subject: &str) -> Option<A> {
+        self.0.get_mut(subject)?.pop()
     }
 }
 
@@ -61,17 +56,20 @@ pub(super) struct Journal {
 
 impl Journal {
     /// Creates the file, or reads it. One that is refused is left as it was.
-    pub(super) fn open(path: &Path, question: &Question) -> Result<(Self, Earlier), JournalError> {
+    pub(super) fn open<A: Answer>(
+        path: &Path,
+        asked: &str,
+    ) -> Result<(Self, Earlier<A>), JournalError> {
         let name = printable(&path.to_string_lossy());
-        let opened = lock(path).and_then(|file| Ok((recover(&file, &question.to_string())?, file)));
+        let opened = lock(path).and_then(|file| Ok((recover(&file, asked)?, file)));
         match opened {
             Ok((earlier, file)) => Ok((Self { name, file }, earlier)),
             Err(fault) => Err(JournalError { file: name, fault }),
         }
     }
 
-    pub(super) fn append(&mut self, solution: &Solution) -> Result<(), JournalError> {
-        let line = serde_json::to_string(solution).map_err(io::Error::from);
+    pub(super) fn append(&mut self, answer: &impl Answer) -> Result<(), JournalError> {
+        let line = serde_json::to_string(answer).map_err(io::Error::from);
         line.and_then(|line| self.file.write_all((line + "\n").as_bytes()))
             .map_err(|cause| JournalError { file: self.name.clone(), fault: cause.into() })
     }
@@ -89,26 +87,26 @@ fn lock(path: &Path) -> Result<File, Fault> {
     }
 }
 
-/// Reads every solution, and mends the last line if a run was killed while writing it.
-fn recover(mut file: &File, asked: &str) -> Result<Earlier, Fault> {
-    let (mut reader, mut earlier) = (BufReader::new(file), Earlier::default());
+/// Reads every answer, and mends the last line if a run was killed while writing it.
+fn recover<A: Answer>(mut file: &File, asked: &str) -> Result<Earlier<A>, Fault> {
+    let (mut reader, mut earlier) = (BufReader::new(file), Earlier(HashMap::new()));
     let (mut bytes, mut start) = (Vec::new(), 0);
     for line in 1.. {
         bytes.clear();
         let length = reader.by_ref().take(MAX_LINE).read_until(b'\n', &mut bytes)? as u64;
         let unended = length < MAX_LINE && !bytes.ends_with(b"\n");
         let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes).trim_ascii();
-        match parse(text, line, asked) {
+        match parse::<A>(text, line, asked) {
             _ if length == 0 => break,
             _ if text.is_empty() => {}
-            Ok(solution) => {
-                let repeats = earlier.0.entry(solution.position.clone());
-                repeats.or_insert_with(|| Vec::with_capacity(1)).push(solution);
+            Ok(answer) => {
+                let repeats = earlier.0.entry(answer.subject());
+                repeats.or_insert_with(|| Vec::with_capacity(1)).push(answer);
                 if unended {
                     file.write_all(b"\n")?;
                 }
             }
-            Err(Fault::Foreign(_)) if unended && is_cut_short(text) => file.set_len(start)?,
+            Err(Fault::Foreign { .. }) if unended && is_cut_short(text) => file.set_len(start)?,
             Err(fault) => return Err(fault),
         }
         start += length;
@@ -122,19 +120,20 @@ fn is_cut_short(text: &[u8]) -> bool {
         && serde_json::from_slice::<serde_json::Value>(text).is_err_and(|error| error.is_eof())
 }
 
-fn parse(text: &[u8], line: u64, asked: &str) -> Result<Solution, Fault> {
+fn parse<A: Answer>(text: &[u8], line: u64, asked: &str) -> Result<A, Fault> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
-    let Header { version } = serde_json::from_slice(text).map_err(|_| Fault::Foreign(line))?;
-    if version != VERSION {
-        return Err(Fault::Version { line, found: version });
+    let foreign = |_| Fault::Foreign { line, tool: A::TOOL };
+    let Header { version } = serde_json::from_slice(text).map_err(foreign)?;
+    if version != A::VERSION {
+        return Err(Fault::Version { line, found: version, known: A::VERSION });
     }
-    let solution: Solution = serde_json::from_slice(text).map_err(|_| Fault::Foreign(line))?;
-    if solution.options != asked {
-        let stored = printable(&solution.options);
-        return Err(Fault::OtherQuestion { line, stored, asked: asked.into() });
+    let answer: A = serde_json::from_slice(text).map_err(foreign)?;
+    if answer.options() != asked {
+        let stored = printable(answer.options());
+        return Err(Fault::OtherQuestion { line, done: A::DONE, stored, asked: asked.into() });
     }
-    Ok(solution)
+    Ok(answer)
 }
