@@ -1,7 +1,7 @@
 //! The baseline that the network has to beat: one weight per pattern and phase, added up.
 
 use super::envelope::{Damage, Fields};
-use super::patterns::{Features, PHASES, ROWS, STARTS, phase};
+use super::patterns::{Features, PHASES, ROWS, SHAPES, STARTS, phase};
 
 pub(crate) struct Linear {
     /// By phase, then by row.
@@ -14,18 +14,16 @@ impl Linear {
     /// Weights are this much finer than scores, because 48 rounding errors add up.
     pub(crate) const SUBDIVISION: i32 = 8;
 
-    /// Where the weights that `features` picks are.
-    #[inline(always)]
-    pub(crate) fn slots(features: &Features) -> impl Iterator<Item = usize> {
-        let table = ROWS * phase(features.empties.into());
-        let shapes = features.spilled().iter().zip(STARTS);
-        shapes.flat_map(move |(indices, start)| indices.map(|at| table + start + usize::from(at)))
-    }
-
     #[inline(always)]
     pub(super) fn evaluate(&self, features: &Features) -> i32 {
-        Self::slots(features).map(|slot| i32::from(self.weights[slot])).sum::<i32>()
-            / Self::SUBDIVISION
+        let table = &self.weights[ROWS * phase(features.empties.into())..][..ROWS];
+        let (indices, mut sum) = (features.spilled(), 0);
+        for shape in 0..SHAPES {
+            for index in indices[shape] {
+                sum += i32::from(table[STARTS[shape] + usize::from(index)]);
+            }
+        }
+        sum / Self::SUBDIVISION
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {

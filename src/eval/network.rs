@@ -10,13 +10,13 @@ use super::patterns::{
     Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
 };
 use crate::kernel::{
-    DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row, WEIGHT_LIMIT,
+    DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row,
 };
 
 /// The integer that stands for 1.0 in each layer.
 pub(crate) mod scale {
-    pub(crate) const ROW: f32 = 127.0;
-    pub(crate) const DENSE: f32 = 64.0;
+    pub(crate) const ROW: f32 = crate::kernel::CEILING as f32;
+    pub(crate) const DENSE: f32 = 128.0;
     pub(crate) const HIDDEN: f32 = ROW * DENSE;
     /// For a slope in discs.
     pub(crate) const SLOPE: f32 =
@@ -82,40 +82,36 @@ impl Network {
             &head.mobility[0][usize::from(features.mobility[0]).min(MOST_MOVES)],
             &head.mobility[1][usize::from(features.mobility[1]).min(MOST_MOVES)],
         ];
-        let mut hidden = kernel.dense(&sums, &head.dense);
+        let hidden = kernel.dense(sums, &head.dense);
         // Wrapping, so that no weights file can cause a panic.
-        for bias in biases {
-            for (unit, &bias) in hidden.iter_mut().zip(bias) {
-                *unit = unit.wrapping_add(bias);
-            }
-        }
         let mut total = 0_i32;
-        for ((unit, below), above) in hidden.into_iter().zip(head.slopes[0]).zip(head.slopes[1]) {
-            let slope = if unit > 0 { above } else { below };
-            total = total.wrapping_add((unit >> HIDDEN_SHIFT).wrapping_mul(slope));
+        for unit in 0..HIDDEN {
+            let value = biases.iter().fold(hidden[unit], |sum, bias| sum.wrapping_add(bias[unit]));
+            let (below, above) = (head.slopes[0][unit], head.slopes[1][unit]);
+            let slope = if value > 0 { above } else { below };
+            total = total.wrapping_add((value >> HIDDEN_SHIFT).wrapping_mul(slope));
         }
         total >> OUTPUT_SHIFT
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         out.extend_from_slice(bytemuck::cast_slice(self.rows()));
-        out.extend_from_slice(bytemuck::bytes_of(&*self.heads));
+        for head in self.heads.iter() {
+            out.extend_from_slice(bytemuck::bytes_of(&head.dense.by_input()));
+            out.extend_from_slice(bytemuck::bytes_of(&head.mobility));
+            out.extend_from_slice(bytemuck::bytes_of(&head.slopes));
+        }
         out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
     }
 
     pub(super) fn read(fields: &mut Fields) -> Result<Self, Damage> {
         let mut network = Self::zeroed()?;
         fields.fill(network.rows_mut())?;
-        fields.fill(&mut network.heads[..])?;
-        fields.fill(&mut network.by_empties[..])?;
-        let fits = |weights: &[i8]| {
-            weights.iter().fold(0, |most, weight| weight.unsigned_abs().max(most))
-                <= WEIGHT_LIMIT as u8
-        };
-        let heads_fit = network.heads.iter().all(|head| fits(bytemuck::cast_slice(&head.dense)));
-        if !(heads_fit && fits(network.rows().as_flattened())) {
-            return Err(Damage::Content("a weight is out of range"));
+        for head in network.heads.iter_mut() {
+            let dense = DenseWeights::new(&fields.next()?);
+            *head = Head { dense, mobility: fields.next()?, slopes: fields.next()? };
         }
+        fields.fill(&mut network.by_empties[..])?;
         Ok(network)
     }
 }

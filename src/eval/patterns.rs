@@ -6,7 +6,7 @@
 use std::hint::black_box;
 
 use crate::board::{Bitboard, Board, Size, Square, Symmetry};
-use crate::kernel::{ROWS_PER_SUM, SUMS};
+use crate::kernel::{Digits, Kernel, LISTS, List, ROWS_PER_SUM, SUMS};
 
 pub(crate) const SHAPES: usize = ROWS_PER_SUM;
 pub(crate) const ROTATIONS: usize = SUMS;
@@ -20,9 +20,9 @@ const DISC_SHAPES: [&str; 10] = [
     "a3 b3 c3 d3 e3 f3 g3 h3",
     "a4 b4 c4 d4 e4 f4 g4 h4",
     "a1 b2 c3 d4 e5 f6 g7 h8",
+    "e1 d2 c3 b4 a5 d1 c2 b3 a4",
     "g1 f2 e3 d4 c5 b6 a7",
     "f1 e2 d3 c4 b5 a6",
-    "e1 d2 c3 b4 a5 d1 c2 b3 a4",
 ];
 
 /// Each square counts 1 if it is a legal move. It is read once for each side.
@@ -63,7 +63,7 @@ pub(crate) const MOST_EMPTIES: usize = 60;
 
 /// Everything that a model knows about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(64))]
+#[repr(C)]
 pub(crate) struct Features {
     /// By shape, then by rotation.
     pub(crate) indices: [[u16; ROTATIONS]; SHAPES],
@@ -75,16 +75,10 @@ pub(crate) struct Features {
 impl Features {
     /// `moves` holds the player's legal moves, and the opponent's.
     #[inline(always)]
-    pub(crate) fn new(board: Board, moves: [Bitboard; 2]) -> Self {
-        let mut indices = [[0; ROTATIONS]; SHAPES];
-        let flat = indices.as_flattened_mut();
-        flat[..32].copy_from_slice(&FIRST_DISC_DIGITS.ternary(board));
-        flat[32..40].copy_from_slice(&LAST_DISC_DIGITS.ternary(board));
-        flat[40..44].copy_from_slice(&MOVE_DIGITS.sum(moves[0]));
-        flat[44..].copy_from_slice(&MOVE_DIGITS.sum(moves[1]));
+    pub(crate) fn new<K: Kernel>(kernel: K, board: Board, moves: [Bitboard; 2]) -> Self {
         let count = |set: Bitboard, most: usize| set.count_ones().min(most as u32) as u8;
         Self {
-            indices,
+            indices: bytemuck::cast(kernel.read(&DIGITS, [board.player, board.opponent], moves)),
             empties: count(!board.discs(), MOST_EMPTIES),
             mobility: [count(moves[0], MOST_MOVES), count(moves[1], MOST_MOVES)],
         }
@@ -97,56 +91,21 @@ impl Features {
     }
 }
 
-/// For each row of the board and each byte in it, what its squares add to `N` indices.
-#[repr(align(64))]
-struct Digits<const N: usize>([[[u16; N]; 256]; 8]);
-
-// Split so that no entry straddles a cache line.
-static FIRST_DISC_DIGITS: Digits<32> = Digits::new(DISC_SHAPES.split_at(8).0, 3);
-static LAST_DISC_DIGITS: Digits<8> = Digits::new(DISC_SHAPES.split_at(8).1, 3);
-static MOVE_DIGITS: Digits<4> = Digits::new(&[MOVE_SHAPE], 2);
-
-impl<const N: usize> Digits<N> {
-    const fn new(shapes: &[&str], base: u16) -> Self {
-        let mut table = [[[0; N]; 256]; 8];
-        let mut lane = 0;
-        while lane < N {
-            let shape = shapes[lane / ROTATIONS];
-            let mut place = 0;
-            while place < length(shape) {
-                let square = placed(shape, place, lane % ROTATIONS);
-                let mut byte = 1 << square.column();
-                while byte < 256 {
-                    table[square.row()][byte][lane] += base.pow(place);
-                    byte = (byte + 1) | 1 << square.column();
-                }
-                place += 1;
-            }
-            lane += 1;
+static DIGITS: Digits = {
+    let mut lists: [List; LISTS] = [([0; 16], 0); LISTS];
+    let mut list = 0;
+    while list < LISTS {
+        let number = list / ROTATIONS;
+        let shape = if number < DISC_SHAPES.len() { DISC_SHAPES[number] } else { MOVE_SHAPE };
+        let (squares, count) = &mut lists[list];
+        while *count < length(shape) as usize {
+            squares[*count] = placed(shape, *count as u32, list % ROTATIONS).index() as u8;
+            *count += 1;
         }
-        Self(table)
+        list += 1;
     }
-
-    #[inline(always)]
-    fn sum(&self, set: Bitboard) -> [u16; N] {
-        let mut sum = [0_u16; N];
-        for (row, byte) in self.0.iter().zip(set.to_le_bytes()) {
-            for (sum, digit) in sum.iter_mut().zip(row[usize::from(byte)]) {
-                *sum = sum.wrapping_add(digit);
-            }
-        }
-        sum
-    }
-
-    #[inline(always)]
-    fn ternary(&self, board: Board) -> [u16; N] {
-        let mut sum = self.sum(board.player);
-        for (sum, twos) in sum.iter_mut().zip(self.sum(board.opponent)) {
-            *sum = sum.wrapping_add(twos << 1);
-        }
-        sum
-    }
-}
+    Digits::new(lists)
+};
 
 const fn length(shape: &str) -> u32 {
     shape.len().div_ceil(3) as u32
@@ -165,6 +124,7 @@ mod tests {
     use super::*;
     use crate::board::testing::{random_position, seeded};
     use crate::board::{Rules, Variant};
+    use crate::kernel::{Cpu, with_kernel};
 
     #[test]
     fn indices_match_reading_square_by_square() {
@@ -187,7 +147,8 @@ mod tests {
                     None => read(MOVE_SHAPE, turn, moves[shape - DISC_SHAPES.len()], 2),
                 })
             });
-            assert_eq!(Features::new(board, moves).indices, plain);
+            for cpu in Cpu::available() {
+ assert_eq!(with_kernel!(cpu, |kernel| Features::new(kernel, board, moves)).indices, plain);}
         }
     }
 }

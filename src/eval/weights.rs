@@ -122,9 +122,11 @@ impl Weights {
         };
         let score = match &self.model {
             Model::Network(network) if V::STANDARD => {
-                network.evaluate(variant.kernel(), &Features::new(board, moves))
+                network.evaluate(variant.kernel(), &Features::new(variant.kernel(), board, moves))
             }
-            Model::Linear(linear) if V::STANDARD => linear.evaluate(&Features::new(board, moves)),
+            Model::Linear(linear) if V::STANDARD => {
+                linear.evaluate(&Features::new(variant.kernel(), board, moves))
+            }
             _ => handmade::evaluate(variant, board, moves),
         };
         // A guess never claims as much as a finished game can.

@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::lanes::Lanes;
 use super::rays::{STEPS, rays};
-use super::{Bitboard, DenseWeights, HIDDEN, Kernel, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+use super::{Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, ROWS_PER_SUM, Row, SUMS};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -85,45 +85,62 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH] {
+    fn add_scaled(self, sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
+        let (mut sum, terms): ([__m256; 2], [__m256; 2]) = (cast(sum), cast(terms));
+        for (sum, terms) in sum.iter_mut().zip(terms) {
+            // SAFETY: the token proves AVX2.
+            *sum = unsafe { _mm256_add_ps(*sum, _mm256_mul_ps(terms, _mm256_set1_ps(factor))) };
+        }
+        cast(sum)
+    }
+
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
         // SAFETY: the token proves AVX2.
         unsafe {
-            // Multiplying by 1 and 0 widens the even or the odd bytes without a shuffle.
-            let (pick_even, pick_odd) = (_mm256_set1_epi16(0x0001), _mm256_set1_epi16(0x0100));
-            let (mut even, mut odd) = (_mm256_setzero_si256(), _mm256_setzero_si256());
-            for pair in rows.chunks_exact(2) {
-                let both = _mm256_add_epi8(cast(*pair[0]), cast(*pair[1]));
-                even = _mm256_add_epi16(even, _mm256_maddubs_epi16(pick_even, both));
-                odd = _mm256_add_epi16(odd, _mm256_maddubs_epi16(pick_odd, both));
+            let mut sum = cast(*rows[0]);
+            for row in &rows[1..] {
+                sum = _mm256_adds_epi8(sum, cast(**row));
             }
-            let packed = _mm256_max_epi8(_mm256_packs_epi16(even, odd), _mm256_setzero_si256());
-            cast(_mm256_unpacklo_epi8(packed, _mm256_bsrli_epi128::<8>(packed)))
+            sum = _mm256_max_epi8(sum, _mm256_setzero_si256());
+            cast(_mm256_min_epi8(sum, _mm256_set1_epi8(CEILING)))
         }
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        // Read back from memory, where a broadcast costs only a load.
-        let runs: &[[i32; 2]; SUMS * ROW_WIDTH / 8] = &cast(*inputs);
-        let runs = std::hint::black_box(runs);
+    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
+        let blocks: &[[[[__m256i; 2]; 4]; 4]; 2] = bytemuck::cast_ref(weights);
         // SAFETY: the token proves AVX2.
         unsafe {
-            let mut sums = [_mm256_setzero_si256(); 2];
-            for (runs, weights) in runs.iter().zip(weights.chunks_exact(2)) {
-                let (first, second): ([__m256i; 2], [__m256i; 2]) =
-                    (cast(weights[0]), cast(weights[1]));
-                for half in 0..2 {
-                    let products = _mm256_add_epi16(
-                        _mm256_maddubs_epi16(_mm256_set1_epi32(runs[0]), first[half]),
-                        _mm256_maddubs_epi16(_mm256_set1_epi32(runs[1]), second[half]),
-                    );
-                    sums[half] = _mm256_add_epi32(
-                        sums[half],
-                        _mm256_madd_epi16(products, _mm256_set1_epi16(1)),
-                    );
+            let mut sums = [_mm256_setzero_si256(); 4];
+            for part in 0..SUMS {
+                let (inputs, blocks) = (cast(inputs[part]), &blocks[part / 2]);
+                let runs = [
+                    _mm256_shuffle_epi32::<0x00>(inputs),
+                    _mm256_shuffle_epi32::<0x55>(inputs),
+                    _mm256_shuffle_epi32::<0xaa>(inputs),
+                    _mm256_shuffle_epi32::<0xff>(inputs),
+                ];
+                for group in 0..4 {
+                    for run in [0, 2] {
+                        let products = _mm256_add_epi16(
+                            _mm256_maddubs_epi16(runs[run], blocks[run][group][part % 2]),
+                            _mm256_maddubs_epi16(runs[run + 1], blocks[run + 1][group][part % 2]),
+                        );
+                        let widened = _mm256_madd_epi16(products, _mm256_set1_epi16(1));
+                        sums[group] = _mm256_add_epi32(sums[group], widened);
+                    }
                 }
             }
-            cast(sums)
+            let mut hidden = [_mm256_setzero_si256(); 2];
+            for half in 0..2 {
+                let (first, second) = (sums[2 * half], sums[2 * half + 1]);
+                hidden[half] = _mm256_add_epi32(
+                    _mm256_blend_epi32::<0xf0>(first, second),
+                    _mm256_permute2x128_si256::<0x21>(first, second),
+                );
+            }
+            cast(hidden)
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The tier for x86-64 CPUs with AVX-512 and VNNI.
+//! The tier for x86-64 CPUs with AVX-512 as of Ice Lake and Zen 4.
 //!
 //! It shares the AVX2 tier's lanes, which the compiler turns into three-input
 //! logic here, and replaces what has a better instruction.
@@ -8,9 +8,10 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::{Avx2, Vector};
+use super::digits::join;
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{Bitboard, DenseWeights, HIDDEN, Kernel, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+use super::{Bitboard, DenseWeights, Digits, HIDDEN, Kernel, NUMBERS, ROWS_PER_SUM, Row, SUMS};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -22,6 +23,10 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bitalg")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
+            && is_x86_feature_detected!("avx512vpopcntdq")
             && is_x86_feature_detected!("avx512vnni");
         Avx2::detect().filter(|_| present).map(Self)
     }
@@ -34,6 +39,7 @@ impl Kernel for Avx512 {
     fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vnni")]
+        #[target_feature(enable = "avx512bitalg,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
         fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
             body(a, b, c)
         }
@@ -60,29 +66,85 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH] {
+    fn add_scaled(self, sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
+        // SAFETY: the token proves AVX-512.
+        cast(unsafe {
+            _mm512_add_ps(cast(sum), _mm512_mul_ps(cast(terms), _mm512_set1_ps(factor)))
+        })
+    }
+
+    #[inline(always)]
+    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
+        // SAFETY: the token proves AVX-512 with the BW, VBMI and BITALG extensions.
+        unsafe {
+            let ones = _mm512_maskz_mov_epi8(discs[0], _mm512_set1_epi8(1));
+            let cells = _mm512_mask_mov_epi8(ones, discs[1], _mm512_set1_epi8(2));
+            let mut pairs = [cells; 6];
+            for pair in 0..6 {
+                let picked = _mm512_permutexvar_epi8(cast(digits.squares[pair]), cells);
+                pairs[pair] = _mm512_maddubs_epi16(cast(digits.values[pair]), picked);
+            }
+            let low = _mm512_add_epi16(_mm512_add_epi16(pairs[0], pairs[1]), pairs[2]);
+            let high = _mm512_add_epi16(pairs[3], pairs[4]);
+            let long = _mm512_add_epi16(low, _mm512_mullo_epi16(high, _mm512_set1_epi16(729)));
+            let halves = _mm512_madd_epi16(pairs[5], _mm512_set1_epi64(0x0051_0051_0001_0001));
+            let short = _mm512_cvtepi64_epi16(_mm512_add_epi64(halves, _mm512_srli_epi64::<32>(halves)));
+            let mut binary = sets;
+            for set in &mut binary {
+                let (copies, squares) = (_mm512_set1_epi64(*set as i64), cast(digits.squares[6]));
+                *set = _mm512_bitshuffle_epi64_mask(copies, squares) & digits.binary_used;
+            }
+            join(cast(long), cast(short), binary)
+        }
+    }
+
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
         self.0.clipped_sum(rows)
     }
 
     #[inline(always)]
-    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        // Read back from memory, where a broadcast costs only a load.
-        let runs: &[i32; SUMS * ROW_WIDTH / 4] = &cast(*inputs);
-        let runs = std::hint::black_box(runs);
+    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
         // SAFETY: the token proves AVX-512 with VNNI.
         unsafe {
-            // Four chains hide the instruction's latency.
-            let mut sums = [_mm512_setzero_si512(); 4];
-            for (runs, weights) in runs.chunks_exact(4).zip(weights.chunks_exact(4)) {
-                for chain in 0..4 {
-                    let run = _mm512_set1_epi32(runs[chain]);
-                    sums[chain] = _mm512_dpbusd_epi32(sums[chain], run, cast(weights[chain]));
+            // Eight chains hide the instruction's latency.
+            let mut sums = [[_mm512_setzero_si512(); 2]; 4];
+            for half in 0..2 {
+                let first = _mm512_castsi256_si512(cast(inputs[2 * half]));
+                let inputs = _mm512_inserti64x4::<1>(first, cast(inputs[2 * half + 1]));
+                let runs = [
+                    _mm512_shuffle_epi32::<0x00>(inputs),
+                    _mm512_shuffle_epi32::<0x55>(inputs),
+                    _mm512_shuffle_epi32::<0xaa>(inputs),
+                    _mm512_shuffle_epi32::<0xff>(inputs),
+                ];
+                for run in 0..4 {
+                    for group in 0..4 {
+                        let block = cast(weights.blocks[half][run][group]);
+                        sums[group][half] = _mm512_dpbusd_epi32(sums[group][half], runs[run], block);
+                    }
                 }
             }
-            cast(_mm512_add_epi32(
-                _mm512_add_epi32(sums[0], sums[1]),
-                _mm512_add_epi32(sums[2], sums[3]),
-            ))
+            // Each group's four quarters add up to its four units.
+            let mut folded = [_mm512_setzero_si512(); 2];
+            for half in 0..2 {
+                let first = _mm512_add_epi32(sums[2 * half][0], sums[2 * half][1]);
+                let second = _mm512_add_epi32(sums[2 * half + 1][0], sums[2 * half + 1][1]);
+                folded[half] = self.fold_quarters(first, second);
+            }
+            cast(self.fold_quarters(folded[0], folded[1]))
+        }
+    }
+}
+
+impl Avx512 {
+    /// Adds neighbouring quarters: those of `first`, then those of `second`.
+    #[inline(always)]
+    fn fold_quarters(self, first: __m512i, second: __m512i) -> __m512i {
+        // SAFETY: the token proves AVX-512.
+        unsafe {
+            let even = _mm512_shuffle_i32x4::<0b10_00_10_00>(first, second);
+            _mm512_add_epi32(even, _mm512_shuffle_i32x4::<0b11_01_11_01>(first, second))
         }
     }
 }

@@ -10,6 +10,7 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod cpu;
+mod digits;
 mod lanes;
 mod last_move;
 mod layers;
@@ -20,8 +21,9 @@ mod rays;
 mod tests;
 
 pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
+pub(crate) use digits::{Digits, LISTS, List, NUMBERS};
 pub(crate) use last_move::last_flip_count;
-pub(crate) use layers::{DenseWeights, HIDDEN, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS, WEIGHT_LIMIT};
+pub(crate) use layers::{CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
 pub(crate) use portable::Portable;
 
@@ -44,11 +46,29 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     /// The discs that a move on the empty `square` turns over; none if it is illegal.
     fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard;
 
-    /// Adds up `rows`, and clips each sum to `0..=127`.
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH];
+    /// Reads lists of squares as numbers: in the player's and the opponent's `discs`, and in `sets`.
+    #[inline(always)]
+    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
+        digits.look_up(discs, sets)
+    }
+
+    /// Adds up `rows` in order, saturating, and clips each sum to `0..=CEILING`.
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
+        layers::clipped_sum(rows)
+    }
 
     /// Multiplies the clipped sums by a matrix.
-    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN];
+    #[inline(always)]
+    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
+        layers::dense(inputs, weights)
+    }
+
+    /// `sum + terms * factor`, for training. It is never fused, so that every tier rounds alike.
+    #[inline(always)]
+    fn add_scaled(self, sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
+        std::array::from_fn(|lane| sum[lane] + terms[lane] * factor)
+    }
 
     /// The squares where `player` can move on an 8x8 board.
     #[inline(always)]

@@ -1,10 +1,8 @@
 //! The tier that runs anywhere.
 
-use std::array;
-
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{Bitboard, DenseWeights, HIDDEN, Kernel, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+use super::{Bitboard, Kernel};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
@@ -41,36 +39,6 @@ impl Kernel for Portable {
             flips |= (anchor.wrapping_neg() << 1) & down;
         }
         flips
-    }
-
-    #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> [u8; ROW_WIDTH] {
-        let mut sums = [0_i16; ROW_WIDTH];
-        for row in rows {
-            for (sum, &weight) in sums.iter_mut().zip(row) {
-                *sum += i16::from(weight);
-            }
-        }
-        sums.map(|sum| sum.clamp(0, 127) as u8)
-    }
-
-    #[inline(always)]
-    fn dense(self, inputs: &[[u8; ROW_WIDTH]; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        // Eight products of 127 by 63 would overflow, so each lane is widened after four.
-        let mut wide = [0_i32; 4 * HIDDEN];
-        for (inputs, weights) in inputs.as_flattened().chunks_exact(16).zip(weights.chunks_exact(4))
-        {
-            let mut narrow = [0_i16; 4 * HIDDEN];
-            for (run, weights) in inputs.chunks_exact(4).zip(weights) {
-                for (lane, &weight) in weights.as_flattened().iter().enumerate() {
-                    narrow[lane] += i16::from(run[lane % 4]) * i16::from(weight);
-                }
-            }
-            for (wide, narrow) in wide.iter_mut().zip(narrow) {
-                *wide += i32::from(narrow);
-            }
-        }
-        array::from_fn(|unit| wide[4 * unit..4 * unit + 4].iter().sum())
     }
 }
 

@@ -88,7 +88,7 @@ impl<V: Variant> Worker<'_, V> {
             }
             let square = Square::from_low_bits(favourite as u32);
             moves ^= square.bit();
-            let score = -i32::from(self.child(node.board, square).estimate);
+            let score = -i32::from(self.prefetched_child(node, square, 1).estimate);
             verdict.add(square, score, enough);
 
             // A running mean of how much a move here has changed the evaluation.

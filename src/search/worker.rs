@@ -86,23 +86,23 @@ impl<'a, V: Variant> Worker<'a, V> {
     /// Evaluates `board`, which a move on `square` led to.
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, square: Square) -> Node {
-        let moves = self.variant.moves(board);
-        let estimate = self.variant.kernel().enter(
-            &mut *self,
+        self.nodes += 1;
+        let (moves, estimate) = self.variant.kernel().enter(
+            self.shared.weights,
             board,
-            moves,
+            self.variant,
             #[inline(always)]
-            |worker, board, moves| {
-                worker.nodes += 1;
-                worker.shared.weights.evaluate(worker.variant, board, moves)
+            |weights, board, variant| {
+                let moves = variant.moves(board);
+                (moves, weights.evaluate(variant, board, moves))
             },
         );
         Node { board, moves, estimate: estimate as i16, square, rank: 0 }
     }
 
-    #[inline(always)]
+    /// For callers outside [`Kernel::enter`], where a tier's instructions would each be a call.
     pub(super) fn child(&mut self, board: Board, square: Square) -> Node {
-        self.assess(self.variant.child(board, square), square)
+        self.assess(self.variant.rules().child(board, square), square)
     }
 
     #[inline(always)]
@@ -113,7 +113,7 @@ impl<'a, V: Variant> Worker<'a, V> {
     /// For a side with no move: the position after its pass, unless the game is over.
     #[inline(always)]
     pub(super) fn after_pass(&self, node: &Node) -> Option<Node> {
-        let replies = self.variant.moves(node.board.passed());
+        let replies = self.variant.rules().moves(node.board.passed());
         (replies != 0 && !self.variant.rules().set.no_pass).then(|| node.passed(replies))
     }
 }

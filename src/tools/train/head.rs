@@ -5,16 +5,14 @@ use std::array;
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 
-use crate::eval::patterns::{Features, MOST_EMPTIES, MOST_MOVES, ROTATIONS};
+use crate::eval::patterns::{Features, MOST_EMPTIES, MOST_MOVES};
 use crate::eval::{Head, scale};
-use crate::kernel::{HIDDEN, ROW_WIDTH, WEIGHT_LIMIT};
-
-pub(super) const INPUTS: usize = ROTATIONS * ROW_WIDTH;
+use crate::kernel::{DenseWeights, HIDDEN, INPUTS, Kernel};
 
 /// A slope of 1 stands for this many discs, so that every parameter learns at one rate.
 const SLOPE_DISCS: f32 = 16.0;
 
-const DENSE_LIMIT: f32 = WEIGHT_LIMIT as f32 / scale::DENSE;
+const DENSE_LIMIT: f32 = i8::MAX as f32 / scale::DENSE;
 
 type Units = [f32; HIDDEN];
 
@@ -44,9 +42,7 @@ impl Layers {
     ) -> Self {
         let scaled = |scale: f32| move |units: [i32; HIDDEN]| units.map(|unit| unit as f32 / scale);
         Self {
-            dense: array::from_fn(|input| {
-                head.dense[input / 4].map(|run| f32::from(run[input % 4]) / scale::DENSE)
-            }),
+            dense: head.dense.by_input().map(|units| units.map(|unit| f32::from(unit) / scale::DENSE)),
             mobility: head.mobility.map(|side| side.map(scaled(scale::HIDDEN))),
             by_empties: by_empties.map(scaled(scale::HIDDEN)),
             slopes: head.slopes.map(scaled(scale::SLOPE * SLOPE_DISCS)),
@@ -56,13 +52,9 @@ impl Layers {
     pub(super) fn to_integers(&self) -> (Head, [[i32; HIDDEN]; MOST_EMPTIES + 1]) {
         let scaled =
             |scale: f32| move |units: Units| units.map(|unit| (unit * scale).round() as i32);
-        let weight = |input: usize, unit: usize| {
-            (self.dense[input][unit] * scale::DENSE).round_ties_even() as i8
-        };
+        let weight = |weight: f32| (weight * scale::DENSE).round_ties_even() as i8;
         let head = Head {
-            dense: array::from_fn(|run| {
-                array::from_fn(|unit| array::from_fn(|at| weight(4 * run + at, unit)))
-            }),
+            dense: DenseWeights::new(&self.dense.map(|units| units.map(weight))),
             mobility: self.mobility.map(|side| side.map(scaled(scale::HIDDEN))),
             slopes: self.slopes.map(scaled(scale::SLOPE * SLOPE_DISCS)),
         };
@@ -75,16 +67,17 @@ impl Layers {
 }
 
 /// One minibatch's pass through a phase's layers.
-pub(super) struct Pass {
+pub(super) struct Pass<K> {
+    pub(super) kernel: K,
     /// With the dense weights rounded as they will be stored, so that the rest learn to suit them.
     layers: Layers,
     by_unit: [[f32; INPUTS]; HIDDEN],
     pub(super) gradient: Layers,
 }
 
-impl Pass {
+impl<K: Kernel> Pass<K> {
     #[inline(always)]
-    pub(super) fn new(mut layers: Layers) -> Self {
+    pub(super) fn new(kernel: K, mut layers: Layers) -> Self {
         let mut by_unit = [[0.0; INPUTS]; HIDDEN];
         for (input, weights) in layers.dense.iter_mut().enumerate() {
             for (unit, weight) in weights.iter_mut().enumerate() {
@@ -92,7 +85,7 @@ impl Pass {
                 by_unit[unit][input] = *weight;
             }
         }
-        Self { layers, by_unit, gradient: Zeroable::zeroed() }
+        Self { kernel, layers, by_unit, gradient: Zeroable::zeroed() }
     }
 
     /// The score in discs, and the hidden units.
@@ -108,12 +101,12 @@ impl Pass {
         ];
         for (inputs, weights) in inputs.chunks_exact(4).zip(layers.dense.chunks_exact(4)) {
             for chain in 0..4 {
-                add_scaled(&mut chains[chain], &weights[chain], inputs[chain]);
+                add_scaled(self.kernel, &mut chains[chain], &weights[chain], inputs[chain]);
             }
         }
         let [mut hidden, others @ ..] = chains;
         for other in &others {
-            add_scaled(&mut hidden, other, 1.0);
+            add_scaled(self.kernel, &mut hidden, other, 1.0);
         }
         let mut score = 0.0;
         for (unit, value) in hidden.into_iter().enumerate() {
@@ -139,28 +132,38 @@ impl Pass {
             gradient.slopes[0][unit] += slope * value.min(0.0);
             gradient.slopes[1][unit] += slope * value.max(0.0);
         }
-        add_scaled(&mut gradient.by_empties[usize::from(features.empties)], &at_hidden, 1.0);
+        add_scaled(
+            self.kernel,
+            &mut gradient.by_empties[usize::from(features.empties)],
+            &at_hidden,
+            1.0,
+        );
         for (biases, moves) in gradient.mobility.iter_mut().zip(features.mobility) {
-            add_scaled(&mut biases[usize::from(moves)], &at_hidden, 1.0);
+            add_scaled(self.kernel, &mut biases[usize::from(moves)], &at_hidden, 1.0);
         }
         for (weights, &input) in gradient.dense.iter_mut().zip(inputs) {
-            add_scaled(weights, &at_hidden, input);
+            add_scaled(self.kernel, weights, &at_hidden, input);
         }
         let mut at_inputs = [0.0; INPUTS];
         for (weights, slope) in self.by_unit.iter().zip(at_hidden) {
-            add_scaled(&mut at_inputs, weights, slope);
+            add_scaled(self.kernel, &mut at_inputs, weights, slope);
         }
         at_inputs
     }
 }
 
 #[inline(always)]
-pub(super) fn add_scaled<const N: usize>(sum: &mut [f32; N], terms: &[f32; N], factor: f32) {
-    let mut result = *sum;
-    for (result, term) in result.iter_mut().zip(*terms) {
-        *result += term * factor;
+pub(super) fn add_scaled<K: Kernel, const N: usize>(
+    kernel: K,
+    sum: &mut [f32; N],
+    terms: &[f32; N],
+    factor: f32,
+) {
+    const { assert!(N.is_multiple_of(16)) };
+    let (sums, terms) = (sum.as_chunks_mut().0, terms.as_chunks().0);
+    for part in 0..N / 16 {
+        sums[part] = kernel.add_scaled(sums[part], terms[part], factor);
     }
-    *sum = result;
 }
 
 /// Layers with the state of Adam.

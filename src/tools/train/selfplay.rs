@@ -9,10 +9,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::TrainError;
 use super::batch::{Batch, Recipe, Turn};
-use crate::board::{Move, Position, Rules, Square, Variant, squares};
-use crate::eval::{DISC, Weights};
+use crate::board::{Move, Position, Rules, Square};
+use crate::eval::Weights;
 use crate::kernel::Cpu;
-use crate::search::{Certainty, Plan, Searcher};
+use crate::search::{Certainty, Goal, Plan, Searcher};
 use crate::tools::{Shard, progress_bar, run_in_order};
 
 /// Seconds of work at the usual depths, which is all that an interruption loses.
@@ -61,7 +61,7 @@ pub(crate) fn generate(
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         rng.set_stream(number);
         let games =
-            (0..games).map(|_| play(searcher, weights, recipe, &mut rng)).inspect(|_| bar.inc(1));
+            (0..games).map(|_| play(searcher, recipe, &mut rng)).inspect(|_| bar.inc(1));
         Batch { recipe, games: games.collect() }.save(&Batch::path(folder, number))
     };
     run_in_order(searchers?, missing.into_iter(), play_batch, |saved| saved)?;
@@ -70,7 +70,6 @@ pub(crate) fn generate(
 
 fn play(
     searcher: &mut Searcher,
-    weights: &Weights,
     recipe: Recipe,
     rng: &mut ChaCha8Rng,
 ) -> Vec<Turn> {
@@ -95,7 +94,7 @@ fn play(
             CHANCE_OF_STRAYING
         });
         let chosen =
-            best.filter(|_| !strays).or_else(|| random_move(&position, weights, temperature, rng));
+            best.filter(|_| !strays).or_else(|| random_move(searcher, &position, temperature, rng));
         let Some((played, Ok(next))) =
             chosen.map(|square| (square, position.play(Move::Place(square))))
         else {
@@ -113,19 +112,8 @@ fn play(
     }
 }
 
-fn random_move(
-    position: &Position,
-    weights: &Weights,
-    temperature: f64,
-    rng: &mut ChaCha8Rng,
-) -> Option<Square> {
-    let variant = crate::board::Standard(crate::kernel::Portable);
-    let appeal = |square| {
-        let child = variant.child(position.board(), square);
-        let discs =
-            -f64::from(weights.evaluate(variant, child, variant.moves(child))) / f64::from(DISC);
-        (square, (discs / temperature).exp())
-    };
-    let moves: Vec<_> = squares(position.moves()).map(appeal).collect();
-    moves.choose_weighted(rng, |&(_, weight)| weight).ok().map(|&(square, _)| square)
+fn random_move(searcher: &mut Searcher, position: &Position, temperature: f64, rng: &mut ChaCha8Rng) -> Option<Square> {
+    let report = searcher.run(position, &Plan { goal: Goal::Best(usize::MAX), ..Plan::to_depth(1) });
+    let line = report.lines.choose_weighted(rng, |line| (line.score.discs() / temperature).exp());
+    line.ok()?.moves.first()?.square()
 }

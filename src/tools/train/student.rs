@@ -9,19 +9,20 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::head::{INPUTS, Layers, Learner, Pass, add_scaled};
+use super::head::{Layers, Learner, Pass, add_scaled};
 use super::samples::{Sample, Samples};
 use crate::board::{Standard, Symmetry};
 use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase};
 use crate::eval::{Network, scale};
-use crate::kernel::{Kernel, LargeArray, OutOfMemory, ROW_WIDTH, WEIGHT_LIMIT, prefetch};
+use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, prefetch};
 
 pub(super) const MINIBATCH: usize = 4096;
 
 /// Errors of more discs than this count linearly, so that wild positions do not drown the rest.
 pub(super) const HUBER_DISCS: f32 = 5.0;
 
-const ROW_LIMIT: f32 = WEIGHT_LIMIT as f32 / scale::ROW;
+/// Larger weights would make the integer sums saturate on their way.
+const ROW_LIMIT: f32 = 0.75;
 
 pub(super) fn knob(name: &str, default: f32) -> f32 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
@@ -47,8 +48,9 @@ struct Trace {
 /// The gradient of one shape's rows.
 #[derive(Default)]
 struct Tally {
-    /// For each row, one more than its place in `rows` and `sums`; 0 if it has none.
+    /// For each row, its place in `rows` and `sums`, from 1; 0 if it has none.
     places: Vec<u16>,
+    used: u16,
     /// Each with the number of times that it was used.
     rows: Vec<(u16, u16)>,
     sums: Vec<FloatRow>,
@@ -123,7 +125,7 @@ impl Student {
                     &*self.rows,
                     #[inline(always)]
                     |head, trace, rows| {
-                        let mut pass = Pass::new(head.layers);
+                        let mut pass = Pass::new(kernel, head.layers);
                         let error = trace.record(kernel, &mut pass, rows, &turned);
                         head.descend(pass.gradient, head_rate);
                         error
@@ -144,8 +146,8 @@ impl Student {
                 &*traces,
                 #[inline(always)]
                 |table, tally, traces| {
-                    tally.collect(traces, shape, table.len());
-                    tally.apply(table, power, rate);
+                    tally.collect(kernel, traces, shape, table.len());
+                    tally.apply(kernel, table, power, rate);
                 },
             );
         });
@@ -155,17 +157,18 @@ impl Student {
     /// The score in discs.
     #[cfg(test)]
     pub(super) fn evaluate(&self, features: &Features) -> f32 {
-        let pass = Pass::new(self.heads[phase(features.empties.into())].layers);
-        pass.forward(features, &clipped_sums(&self.rows, features)).0
+        let pass =
+            Pass::new(crate::kernel::Portable, self.heads[phase(features.empties.into())].layers);
+        pass.forward(features, &clipped_sums(pass.kernel, &self.rows, features)).0
     }
 }
 
 #[inline(always)]
-fn clipped_sums(rows: &[FloatRow], features: &Features) -> [f32; INPUTS] {
+fn clipped_sums<K: Kernel>(kernel: K, rows: &[FloatRow], features: &Features) -> [f32; INPUTS] {
     let mut sums = [[0.0; ROW_WIDTH]; ROTATIONS];
     for (indices, start) in features.indices.iter().zip(STARTS) {
         for (sum, &index) in sums.iter_mut().zip(indices) {
-            add_scaled(sum, &rows[start + usize::from(index)], 1.0);
+            add_scaled(kernel, sum, &rows[start + usize::from(index)], 1.0);
         }
     }
     let mut inputs: [f32; INPUTS] = bytemuck::cast(sums);
@@ -180,7 +183,7 @@ impl Trace {
     fn record<K: Kernel>(
         &mut self,
         kernel: K,
-        pass: &mut Pass,
+        pass: &mut Pass<K>,
         rows: &[FloatRow],
         samples: &[(Sample, Symmetry)],
     ) -> f32 {
@@ -194,13 +197,11 @@ impl Trace {
             if let Some(next) = self.features.get(number + 1) {
                 for (indices, start) in next.indices.iter().zip(STARTS) {
                     for &index in indices {
-                        let row = &rows[start + usize::from(index)];
-                        prefetch(&row[0]);
-                        prefetch(&row[ROW_WIDTH / 2]);
+                        prefetch_row(&rows[start + usize::from(index)]);
                     }
                 }
             }
-            let inputs = clipped_sums(rows, features);
+            let inputs = clipped_sums(kernel, rows, features);
             let (score, hidden) = pass.forward(features, &inputs);
             let error = score - sample.label;
             errors += error.abs();
@@ -219,19 +220,22 @@ impl Trace {
 
 impl Tally {
     #[inline(always)]
-    fn collect(&mut self, traces: &[Trace], shape: usize, rows: usize) {
+    fn collect<K: Kernel>(&mut self, kernel: K, traces: &[Trace], shape: usize, rows: usize) {
+        let most = ROTATIONS * (MINIBATCH + PHASES) + 1;
         self.places.resize(rows, 0);
+        self.rows.resize(most, (0, 0));
+        self.sums.resize(most, Zeroable::zeroed());
         for trace in traces {
             for (features, slopes) in trace.features.iter().zip(&trace.slopes) {
                 for (&row, slope) in features.indices[shape].iter().zip(slopes) {
-                    let place = &mut self.places[usize::from(row)];
-                    if *place == 0 {
-                        self.rows.push((row, 0));
-                        self.sums.push(Zeroable::zeroed());
-                        *place = self.rows.len() as u16;
-                    }
-                    self.rows[usize::from(*place - 1)].1 += 1;
-                    add_scaled(&mut self.sums[usize::from(*place - 1)], slope, 1.0);
+                    // Whether a row is new is a coin toss, so there is no branch on it.
+                    let known = self.places[usize::from(row)];
+                    self.used += u16::from(known == 0);
+                    let place = if known == 0 { self.used } else { known };
+                    self.places[usize::from(row)] = place;
+                    let (own, uses) = &mut self.rows[usize::from(place)];
+                    (*own, *uses) = (row, *uses + 1);
+                    add_scaled(kernel, &mut self.sums[usize::from(place)], slope, 1.0);
                 }
             }
         }
@@ -240,22 +244,33 @@ impl Tally {
     /// Divides each row's gradient by about its own size, as RMSProp would, but keeps no history: the
     /// size follows from the number of uses and `power`, the mean square of one use's slope.
     #[inline(always)]
-    fn apply(&mut self, table: &mut [FloatRow], power: f32, rate: f32) {
+    fn apply<K: Kernel>(&mut self, kernel: K, table: &mut [FloatRow], power: f32, rate: f32) {
         let (damping, decay) = (knob("DAMP", 2.0), 1.0 - rate * knob("DECAY", 0.02));
-        for ((row, uses), sum) in self.rows.drain(..).zip(self.sums.drain(..)) {
+        for place in 1..=usize::from(std::mem::take(&mut self.used)) {
+            let ((row, uses), sum) = (std::mem::take(&mut self.rows[place]), &std::mem::take(&mut self.sums[place]));
+            if let Some(&(later, _)) = self.rows.get(place + 16) {
+                prefetch_row(&table[usize::from(later)]);
+            }
             self.places[usize::from(row)] = 0;
             let mut squares = [0.0; 8];
-            for part in sum.chunks_exact(8) {
-                for (square, slope) in squares.iter_mut().zip(part) {
-                    *square += slope * slope;
-                }
+            for lane in 0..ROW_WIDTH {
+                squares[lane % 8] += sum[lane] * sum[lane];
             }
-            let own = squares.into_iter().sum::<f32>() / ROW_WIDTH as f32;
-            let step =
-                rate / (own + power * (f32::from(uses) + damping) + f32::MIN_POSITIVE).sqrt();
-            for (weight, slope) in table[usize::from(row)].iter_mut().zip(sum) {
-                *weight = (*weight * decay - step * slope).clamp(-ROW_LIMIT, ROW_LIMIT);
+            let own = squares.iter().sum::<f32>() / ROW_WIDTH as f32;
+            let step = rate / (own + power * (f32::from(uses) + damping) + f32::MIN_POSITIVE).sqrt();
+            let (before, mut after) = (table[usize::from(row)], [0.0; ROW_WIDTH]);
+            add_scaled(kernel, &mut after, &before, decay);
+            add_scaled(kernel, &mut after, sum, -step);
+            for weight in &mut after {
+                *weight = weight.clamp(-ROW_LIMIT, ROW_LIMIT);
             }
+            table[usize::from(row)] = after;
         }
     }
+}
+
+#[inline(always)]
+fn prefetch_row(row: &FloatRow) {
+    prefetch(&row[0]);
+    prefetch(&row[ROW_WIDTH / 2]);
 }
