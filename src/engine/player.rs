@@ -51,7 +51,7 @@ impl Engine {
     /// An error leaves the engine as it was.
     pub(crate) fn configure(&mut self, settings: Settings) -> Result<(), EngineError> {
         if !settings.searches_like(&self.settings) {
-            // Its pages stay untouched until a search, so trying the size now costs nothing.
+            // A table's pages are claimed as it fills, so trying its size now costs little.
             self.searcher = Some(new_searcher(&settings)?);
             self.hint = None;
         }
@@ -62,9 +62,9 @@ impl Engine {
         Ok(())
     }
 
-    /// Claims the table's memory now, rather than on the clock of the first search.
+    /// Unpacks the weights and makes the table now, rather than on the clock of the first search.
     pub(crate) fn prepare(&mut self) -> Result<(), EngineError> {
-        self.searcher().map(Searcher::claim_memory)
+        self.searcher().map(drop)
     }
 
     /// Empties the tables, so that a search repeats node for node.

@@ -20,7 +20,6 @@ pub(crate) struct Searcher {
     weights: Arc<Weights>,
     margins: Margins,
     table: Table,
-    claimed: bool,
     /// The game that the tables hold results of, if they hold any.
     rules: Option<Rules>,
     memories: Vec<Memory>,
@@ -39,18 +38,10 @@ impl Searcher {
             margins: Margins::new(&weights.spread),
             weights,
             table: Table::new(table_mib)?,
-            claimed: false,
             rules: None,
             memories: (0..threads.max(1)).map(|_| Memory::new()).collect(),
             desks: (0..threads.max(1)).map(|_| Desk::default()).collect(),
         })
-    }
-
-    /// Makes the system hand over the table's pages now, rather than during a search.
-    pub(crate) fn claim_memory(&mut self) {
-        if !std::mem::replace(&mut self.claimed, true) {
-            self.table.touch();
-        }
     }
 
     /// Empties the tables.

@@ -2,9 +2,13 @@
 //!
 //! The key is the whole board, and each entry has a sequence lock, so a reader never sees another
 //! position's result or half of a write. That is what lets a solve be exact rather than probable.
+//!
+//! Only part of it is in use at first, and that part grows a huge page at a time as searches fill
+//! it (linear hashing). Small searches then stay in the CPU's cache, and none has to wait while the
+//! system hands over the whole table, which can take a second.
 
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU64, fence};
+use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -117,50 +121,107 @@ impl Slot<'_> {
     fn entry(&self) -> Entry {
         bytemuck::cast(self.entry.load(Relaxed))
     }
+
+    /// Runs `change` with the slot locked. Gives up if another thread is writing to it.
+    #[inline(always)]
+    fn edit(&self, change: impl FnOnce()) {
+        let before = self.sequence.load(Relaxed) & !1;
+        if self.sequence.compare_exchange(before, before + 1, Acquire, Relaxed).is_ok() {
+            fence(Release);
+            change();
+            self.sequence.store(before + 2, Release);
+        }
+    }
+
+    /// Call within [`edit`](Self::edit).
+    #[inline(always)]
+    fn set(&self, board: Board, entry: Entry) {
+        self.player.store(board.player, Relaxed);
+        self.opponent.store(board.opponent, Relaxed);
+        self.entry.store(bytemuck::cast(entry), Relaxed);
+    }
 }
+
+#[inline(always)]
+fn slots(line: &SharedWords) -> [Slot<'_>; 2] {
+    let [a, b, c, d, e, f, g, h] = &line.0;
+    [
+        Slot { sequence: a, player: b, opponent: c, entry: d },
+        Slot { sequence: e, player: f, opponent: g, entry: h },
+    ]
+}
+
+const LINES_PER_MIB: usize = (1 << 20) / size_of::<SharedWords>();
+const LINES_PER_STEP: usize = 2 * LINES_PER_MIB;
+
+/// Enough for a search of a millisecond or two.
+const LINES_AT_FIRST: usize = LINES_PER_MIB / 16;
 
 pub(super) struct Table {
     lines: LargeArray<SharedWords>,
+    /// Never more than there are.
+    in_use: AtomicUsize,
+    /// Never 0, which marks an empty slot.
     generation: u8,
 }
 
 impl Table {
     pub(super) fn new(mib: usize) -> Result<Self, OutOfMemory> {
-        let lines = mib.max(1).saturating_mul((1 << 20) / size_of::<SharedWords>());
-        Ok(Self { lines: LargeArray::zeroed(lines)?, generation: 0 })
-    }
-
-    /// Writes to every page, and changes nothing.
-    pub(super) fn touch(&mut self) {
-        for line in self.lines.iter().step_by(4096 / size_of::<SharedWords>()) {
-            // A sequence number may be any even number.
-            line.0[0].fetch_add(2, Relaxed);
-        }
+        let lines = LargeArray::zeroed(mib.max(1).saturating_mul(LINES_PER_MIB))?;
+        let mut table = Self { lines, in_use: LINES_AT_FIRST.into(), generation: 1 };
+        // So that the first page is there before the first search needs it.
+        table.clear();
+        Ok(table)
     }
 
     pub(super) fn clear(&mut self) {
-        self.lines.fill_with(Zeroable::zeroed);
-        self.generation = 0;
+        let in_use = std::mem::replace(self.in_use.get_mut(), LINES_AT_FIRST);
+        self.lines[..in_use].fill_with(Zeroable::zeroed);
+        self.generation = 1;
     }
 
     /// Makes everything stored so far the first to be replaced.
     pub(super) fn age(&mut self) {
-        self.generation = self.generation.wrapping_add(1);
+        self.generation = self.generation % u8::MAX + 1;
+    }
+
+    /// Takes one step if this search has filled a fair share of the table. `may_wait` allows for a
+    /// new page, which can take milliseconds. Only one thread may call this.
+    pub(super) fn grow_if_crowded(&self, may_wait: bool) {
+        const SAMPLE: usize = 32;
+        let in_use = self.in_use.load(Relaxed);
+        let most = if may_wait { self.lines.len() } else { self.lines.len().min(LINES_PER_STEP) };
+        let added = in_use.min(LINES_PER_STEP).min(most.saturating_sub(in_use));
+        // The lines that the new ones will relieve.
+        let first = in_use - (1 << in_use.ilog2());
+        let sample = self.lines[first..][..SAMPLE].iter().flat_map(slots);
+        if added == 0 || sample.filter(|slot| slot.entry().generation == self.generation).count() < SAMPLE / 2 {
+            return;
+        }
+        self.in_use.store(in_use + added, Relaxed);
+        for line in &self.lines[first..][..added] {
+            for (place, slot) in slots(line).iter().enumerate() {
+                let board = Board { player: slot.player.load(Relaxed), opponent: slot.opponent.load(Relaxed) };
+                let home = self.line(board);
+                if board.discs() != 0 && !std::ptr::eq(home, line) {
+                    slot.edit(|| {
+                        if slot.holds(board) {
+                            let new = &slots(home)[place];
+                            new.edit(|| new.set(board, slot.entry()));
+                            slot.set(Board { player: 0, opponent: 0 }, Zeroable::zeroed());
+                        }
+                    });
+                }
+            }
+        }
     }
 
     #[inline(always)]
     fn line(&self, board: Board) -> &SharedWords {
-        let index = (u128::from(board.hash_code()) * self.lines.len() as u128) >> 64;
-        &self.lines[index as usize]
-    }
-
-    #[inline(always)]
-    fn slots(&self, board: Board) -> [Slot<'_>; 2] {
-        let [a, b, c, d, e, f, g, h] = &self.line(board).0;
-        [
-            Slot { sequence: a, player: b, opponent: c, entry: d },
-            Slot { sequence: e, player: f, opponent: g, entry: h },
-        ]
+        let in_use = self.in_use.load(Relaxed);
+        let mask = usize::MAX >> (in_use | 1).leading_zeros();
+        let index = board.hash_code() as usize & mask;
+        &self.lines[std::hint::select_unpredictable(index < in_use, index, index & (mask >> 1))]
     }
 
     #[inline(always)]
@@ -170,7 +231,7 @@ impl Table {
 
     #[inline(always)]
     pub(super) fn probe(&self, board: Board) -> Option<Entry> {
-        for slot in self.slots(board) {
+        for slot in slots(self.line(board)) {
             let before = slot.sequence.load(Acquire);
             if slot.holds(board) {
                 let entry = slot.entry();
@@ -181,27 +242,62 @@ impl Table {
         None
     }
 
-    /// Gives up if another thread is writing to the same place.
     #[inline(always)]
-    pub(super) fn store(&self, board: Board, mut entry: Entry) {
-        let [first, second] = self.slots(board);
+    pub(super) fn store(&self, board: Board, entry: Entry) {
+        let [first, second] = slots(self.line(board));
         let worth = |old: Entry| (old.generation == self.generation, old.draft);
         let take_first = first.holds(board)
             || (!second.holds(board) && worth(first.entry()) < worth(second.entry()));
         let slot = if take_first { first } else { second };
+        let entry = Entry { generation: self.generation, ..entry };
+        slot.edit(|| slot.set(board, if slot.holds(board) { entry.merged(slot.entry()) } else { entry }));
+    }
+}
 
-        let before = slot.sequence.load(Relaxed) & !1;
-        if slot.sequence.compare_exchange(before, before + 1, Acquire, Relaxed).is_err() {
-            return;
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    fn numbered(number: u64) -> (Board, Entry) {
+        let (score, square) = ((number % 4001) as i32, Square::from_low_bits(number as u32));
+        let board = Board { player: number + 1, opponent: number << 32 };
+        (board, Entry { generation: 1, ..Entry::new(Draft::midgame(5), (-1, MAX_SCORE), score, square) })
+    }
+
+    #[test]
+    fn growing_keeps_what_was_stored_and_stops_at_the_size_asked_for() {
+        let table = Table::new(7).unwrap();
+        for number in 0..300_000 {
+            let (board, entry) = numbered(number);
+            table.store(board, entry);
+            if number % 100 == 0 {
+                table.grow_if_crowded(true);
+                assert_eq!(table.probe(board), Some(entry));
+            }
         }
-        fence(Release);
-        entry.generation = self.generation;
-        if slot.holds(board) {
-            entry = entry.merged(slot.entry());
-        }
-        slot.player.store(board.player, Relaxed);
-        slot.opponent.store(board.opponent, Relaxed);
-        slot.entry.store(bytemuck::cast(entry), Relaxed);
-        slot.sequence.store(before + 2, Release);
+        assert_eq!(table.in_use.load(Relaxed), 7 * LINES_PER_MIB);
+    }
+
+    #[test]
+    fn racing_threads_never_read_a_torn_entry() {
+        let table = &Table::new(1).unwrap();
+        let rivals: &Vec<_> = &(0..)
+            .map(numbered)
+            .filter(|&(board, _)| std::ptr::eq(table.line(board), &table.lines[0]))
+            .take(5)
+            .collect();
+        thread::scope(|scope| {
+            for thread in 0..4 {
+                scope.spawn(move || {
+                    for round in 0..500_000 {
+                        let (board, entry) = rivals[(round * (thread + 1)) % 5];
+                        assert!(table.probe(board).is_none_or(|found| found == entry));
+                        table.store(board, entry);
+                    }
+                });
+            }
+        });
     }
 }

@@ -6,7 +6,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::split::Work;
 use super::{Cancel, Plan};
@@ -89,6 +89,10 @@ impl<'a> Team<'a> {
         {
             self.stop();
         }
+    }
+
+    pub(super) fn has_time_for(&self, delay: Duration) -> bool {
+        self.plan.deadline.is_none_or(|deadline| Instant::now().checked_add(delay) < Some(deadline))
     }
 
     pub(super) fn stop(&self) {

@@ -1,5 +1,7 @@
 //! One thread's state during a search.
 
+use std::time::Duration;
+
 use super::cache::Cache;
 use super::node::Node;
 use super::probcut::Margins;
@@ -15,6 +17,11 @@ pub(super) struct Stopped;
 
 /// Some tens of microseconds.
 const NODES_BETWEEN_CHECKS: u64 = 512;
+
+const NODES_BETWEEN_GROWTHS: u64 = 4096;
+
+/// A new page can take this long on a busy virtual machine.
+const SLOWEST_GROWTH: Duration = Duration::from_millis(20);
 
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
@@ -44,6 +51,7 @@ pub(super) struct Worker<'a, V> {
     pub(super) memory: &'a mut Memory,
     /// Those that the team has not been told of yet.
     pub(super) nodes: u64,
+    since_growth: u64,
     pub(super) thread: usize,
     /// How many splits this thread owns.
     pub(super) owned: usize,
@@ -60,7 +68,7 @@ impl<'a, V: Variant> Worker<'a, V> {
         memory: &'a mut Memory,
         thread: usize,
     ) -> Self {
-        Self { variant, shared, memory, nodes: 0, thread, owned: 0, under: None, alarms_seen: 0 }
+        Self { variant, shared, memory, nodes: 0, since_growth: 0, thread, owned: 0, under: None, alarms_seen: 0 }
     }
 
     #[inline(always)]
@@ -80,7 +88,13 @@ impl<'a, V: Variant> Worker<'a, V> {
 
     #[inline(never)]
     pub(super) fn hand_in_nodes(&mut self) {
-        self.shared.team.count(std::mem::take(&mut self.nodes));
+        let (team, nodes) = (self.shared.team, std::mem::take(&mut self.nodes));
+        team.count(nodes);
+        self.since_growth += nodes;
+        if self.thread == 0 && self.since_growth >= NODES_BETWEEN_GROWTHS && !team.is_stopped() {
+            self.since_growth = 0;
+            self.shared.table.grow_if_crowded(team.has_time_for(SLOWEST_GROWTH));
+        }
     }
 
     /// Evaluates `board`, which a move on `square` led to.
