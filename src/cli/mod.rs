@@ -1,10 +1,12 @@
 //! The command line: one file for each subcommand, and the options that they share.
 
+mod analyze;
 mod bench;
 mod failure;
 mod logging;
 mod options;
 mod perft;
+mod play;
 mod serve;
 mod solve;
 mod spellings;
@@ -18,7 +20,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use failure::{Failure, print_line};
 use options::Options;
 
-/// An Othello engine. With no command it serves GTP, NBoard or UGI on standard input and output
+/// An Othello engine. With no command it serves GTP, NBoard, UGI or Cassio's protocol
 #[derive(Parser)]
 #[command(name = "outflank", version, args_override_self = true, after_help = EXAMPLES)]
 struct Cli {
@@ -32,11 +34,15 @@ struct Cli {
 
 const EXAMPLES: &str = "\
 Examples:
+  outflank play --skill 3
+  outflank analyze game.pgn --html game.html
   echo genmove b | outflank --level 10
   outflank solve endgames.obf";
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
+    Analyze(analyze::Args),
     Solve(solve::Args),
     Perft(perft::Args),
     Train(train::Args),
@@ -50,6 +56,8 @@ impl Cli {
         logging::start(self.options.log.as_deref())?;
         match self.command {
             None => serve::run(self.server, &self.options),
+            Some(Command::Play(args)) => play::run(args, &self.options),
+            Some(Command::Analyze(args)) => analyze::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Train(args)) => train::run(args, &self.options),

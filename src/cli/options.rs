@@ -12,7 +12,7 @@ use super::{Failure, print_line};
 use crate::board::{Position, RuleSet, Rules, Size};
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
-use crate::game::MAX_LEVEL;
+use crate::game::{Game, MAX_LEVEL};
 use crate::kernel::{Cpu, CpuError};
 use crate::record::parse_line;
 
@@ -112,8 +112,13 @@ impl Options {
 
     /// Where the value of `--position` leads, or else the start.
     pub(super) fn position(&self, text: Option<&str>) -> Result<Position, Failure> {
+        self.game(text).map(|game| game.position())
+    }
+
+    /// The value of `--position`, with the moves that it gives.
+    pub(super) fn game(&self, text: Option<&str>) -> Result<Game, Failure> {
         let game = parse_line(text.unwrap_or_default(), self.size, self.rule_set);
-        Ok(game.map_err(|cause| Failure::input(format_args!("--position: {cause}")))?.position())
+        game.map_err(|cause| Failure::input(format_args!("--position: {cause}")))
     }
 
     /// Prints one result, as text or as JSON.

@@ -3,16 +3,16 @@
 use std::io::{self, IsTerminal};
 
 use super::{Failure, Options};
-use crate::protocol::Protocol;
+use crate::protocol::Service;
 use crate::session::{self, Config};
 use crate::tools::notice;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Server options")]
 pub(super) struct Args {
-    /// gtp, nboard or ugi; also -gtp and -nboard [default: the first line picks it]
+    /// gtp, nboard, ugi or cassio; also -gtp, -nboard and -cassio [default: the first line picks it]
     #[arg(long, value_name = "NAME")]
-    protocol: Option<Protocol>,
+    protocol: Option<Service>,
 }
 
 pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Failure> {
@@ -23,10 +23,11 @@ pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Fail
         rules: options.rules(),
     };
     if io::stdin().is_terminal() {
-        let expected = protocol.map_or("gtp, nboard or ugi".into(), |fixed| fixed.to_string());
+        let expected =
+            protocol.map_or("gtp, nboard, ugi or cassio".into(), |fixed| fixed.to_string());
         notice(format_args!(
-            "Waiting for {expected} commands on standard input; \"quit\" leaves, \
-             and \"outflank --help\" lists the tools."
+            "Waiting for {expected} commands on standard input; \"quit\" leaves.\n\
+             \"outflank play\" starts a game, and \"outflank --help\" lists the other tools."
         ));
     }
     Ok(session::serve(config)?)

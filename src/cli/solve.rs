@@ -7,7 +7,7 @@ use clap::value_parser;
 use super::options::count_up_to;
 use super::{Failure, Options};
 use crate::engine::{MAX_THREADS, Settings};
-use crate::game::{Game, MAX_LEVEL};
+use crate::game::MAX_LEVEL;
 use crate::tools::batch::{Batch, Input};
 use crate::tools::solve::Question;
 use crate::tools::{Shard, notice};
@@ -74,7 +74,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Some(path) => {
             Input::open(path, options.size, options.rule_set, args.shard, batch.concurrency)?
         }
-        None => Input::single(Game::new(options.position(args.position.as_deref())?), args.shard),
+        None => Input::single(options.game(args.position.as_deref())?, args.shard),
     };
     let totals = batch.run(&question, input, |_, solution| options.print(&solution))?;
     notice(&totals);

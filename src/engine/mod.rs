@@ -1,5 +1,6 @@
 //! The engine as protocols and tools see it: settings and limits in, moves and scores out.
 
+mod analysis;
 mod budget;
 mod choice;
 mod level;
@@ -8,6 +9,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use analysis::{Comparison, Scope};
 pub(crate) use choice::MAX_SKILL;
 pub(crate) use player::{Engine, EngineError};
 pub(crate) use settings::{MAX_HASH_MIB, MAX_THREADS, Settings};

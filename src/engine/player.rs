@@ -125,6 +125,17 @@ impl Engine {
         Ok(report)
     }
 
+    /// Searches by `plan` alone, whatever the level and the move time are.
+    pub(crate) fn follow(
+        &mut self,
+        position: &Position,
+        plan: &Plan,
+        cancel: &Cancel,
+        progress: &mut dyn FnMut(&Report),
+    ) -> Result<Report, EngineError> {
+        self.search(position, plan, &mut None, cancel, progress)
+    }
+
     /// Scores every position of `game`, last first so that the table helps. Each report comes with
     /// the number of turns before its position.
     pub(crate) fn review(

@@ -41,6 +41,16 @@ impl Game {
         self.turns.iter().map(|&(_, played)| played)
     }
 
+    /// The turns that are not passes.
+    pub(crate) fn placings(&self) -> impl Iterator<Item = (Position, Move)> {
+        self.turns.iter().copied().filter(|&(_, played)| played != Move::Pass)
+    }
+
+    /// The squares played, joined, without passes.
+    pub(crate) fn transcript(&self) -> String {
+        self.placings().map(|(_, played)| played.to_string()).collect()
+    }
+
     /// Plays one move for the side to move. An error leaves the game as it was.
     pub(crate) fn play(&mut self, chosen: Move) -> Result<(), MoveError> {
         let next = self.current.play(chosen).map_err(|cause| MoveError {

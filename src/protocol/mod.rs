@@ -1,8 +1,9 @@
 //! The lines of each protocol as typed commands and replies, without any input or output.
 //!
-//! Every type is read with `FromStr` and written with `Display`, less the last line break,
-//! so an engine and a match manager use the same code from opposite ends.
+//! Types are read with `FromStr` and written with `Display`, less the last line break. Those of
+//! the protocols that play games have both, so an engine and a match manager share their code.
 
+pub(crate) mod cassio;
 pub(crate) mod gtp;
 mod lines;
 pub(crate) mod nboard;
@@ -17,19 +18,13 @@ use std::str::FromStr;
 pub(crate) use lines::{Line, LineSplitter};
 pub(crate) use words::{SyntaxError, excerpt};
 
+/// A protocol that plays games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Protocol {
     #[default]
     Gtp,
     Nboard,
     Ugi,
-}
-
-impl Protocol {
-    /// The protocol of a client that opens with `line`. A blank line says nothing.
-    pub(crate) fn detect(line: &str) -> Option<Self> {
-        line.split_whitespace().next().map(|first| first.parse().unwrap_or_default())
-    }
 }
 
 impl fmt::Display for Protocol {
@@ -43,8 +38,8 @@ impl fmt::Display for Protocol {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the protocols are gtp, nboard and ugi")]
-pub(crate) struct UnknownProtocol;
+#[error("the protocols are {0}")]
+pub(crate) struct UnknownProtocol(&'static str);
 
 impl FromStr for Protocol {
     type Err = UnknownProtocol;
@@ -54,7 +49,43 @@ impl FromStr for Protocol {
             "gtp" => Ok(Self::Gtp),
             "nboard" => Ok(Self::Nboard),
             "ugi" | "uci" => Ok(Self::Ugi),
-            _ => Err(UnknownProtocol),
+            _ => Err(UnknownProtocol("gtp, nboard and ugi")),
         }
+    }
+}
+
+/// What the server can speak. Cassio's protocol only values positions, so no match can use it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Service {
+    Games(Protocol),
+    Cassio,
+}
+
+impl Service {
+    /// That of a client that opens with `line`. A blank line says nothing.
+    pub(crate) fn detect(line: &str) -> Option<Self> {
+        let first = line.split_whitespace().next()?;
+        let is_cassio = first.eq_ignore_ascii_case(cassio::PREFIX);
+        Some(if is_cassio { Self::Cassio } else { Self::Games(first.parse().unwrap_or_default()) })
+    }
+}
+
+impl fmt::Display for Service {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Games(protocol) => protocol.fmt(f),
+            Self::Cassio => f.pad("cassio"),
+        }
+    }
+}
+
+impl FromStr for Service {
+    type Err = UnknownProtocol;
+
+    fn from_str(name: &str) -> Result<Self, UnknownProtocol> {
+        if name.eq_ignore_ascii_case("cassio") {
+            return Ok(Self::Cassio);
+        }
+        name.parse().map(Self::Games).map_err(|_| UnknownProtocol("cassio, gtp, nboard and ugi"))
     }
 }

@@ -111,13 +111,27 @@ proptest! {
         check_stable::<ugi::Command>(&line);
         check_stable::<ugi::Reply>(&line);
     }
+
+    #[test]
+    fn a_cassio_search_is_read_only_when_whole(
+        words in written(r"[XO-]{16} ?[XO] {1,3}<eval> <eval> <n> <n>"),
+        kept in 0..70_usize,
+    ) {
+        let read = |words| format!("ENGINE-PROTOCOL  midgame-search {words}").parse();
+        let Ok(cassio::Command::Search(search)) = read(&words[..]) else { panic!("{words}") };
+        prop_assert!(search.position.len() == 17 && search.precision <= 100);
+        let cut = &words[..kept.min(words.rfind(' ').unwrap())];
+        prop_assert!(read(cut).is_err(), "{}", cut);
+    }
 }
 
 #[test]
 fn the_first_word_picks_the_protocol() {
-    let picked = ["nboard 2", "ugi", " uci", "1 name", "  "].map(Protocol::detect);
-    let [nboard, ugi, gtp] = [Protocol::Nboard, Protocol::Ugi, Protocol::Gtp].map(Some);
-    assert_eq!(picked, [nboard, ugi, ugi, gtp, None]);
+    let picked =
+        ["nboard 2", "ugi", " uci", "1 name", "ENGINE-PROTOCOL init", "  "].map(Service::detect);
+    let [nboard, ugi, gtp] =
+        [Protocol::Nboard, Protocol::Ugi, Protocol::Gtp].map(Service::Games).map(Some);
+    assert_eq!(picked, [nboard, ugi, ugi, gtp, Some(Service::Cassio), None]);
 }
 
 #[test]

@@ -16,5 +16,5 @@ pub(crate) use line::parse_line;
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
 pub(crate) use sheet::{Note, Player, Record};
-pub(crate) use text::printable;
+pub(crate) use text::{plain, printable};
 pub(crate) use transcript::parse_transcript;

@@ -8,7 +8,7 @@ use super::RecordError;
 pub(super) const MAX_LINE: usize = 1 << 16;
 
 /// The ASCII character that `typed` stands for, where keyboards and word processors differ.
-pub(super) fn plain(typed: char) -> char {
+pub(crate) fn plain(typed: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
     match typed {
         '！'..='～' => char::from((u32::from(typed) - FULL_WIDTH_OFFSET) as u8),

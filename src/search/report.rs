@@ -17,6 +17,17 @@ pub(crate) enum Certainty {
     Exact,
 }
 
+impl Certainty {
+    /// None for an estimate, and 100 for a proof.
+    pub(crate) fn percent(self) -> Option<u8> {
+        match self {
+            Self::Estimate => None,
+            Self::Probable(percent) => Some(percent),
+            Self::Outcome | Self::Exact => Some(100),
+        }
+    }
+}
+
 /// A move, the play expected after it, and the score for the side that makes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Line {

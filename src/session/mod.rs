@@ -6,6 +6,7 @@
 //! Every queue is bounded, so a client that floods us or stops reading is made to wait.
 
 mod backlog;
+mod cassio;
 mod dialogue;
 mod front;
 mod gtp;
@@ -18,7 +19,7 @@ use std::io;
 
 use crate::board::Rules;
 use crate::engine::Settings;
-use crate::protocol::Protocol;
+use crate::protocol::{Protocol, Service};
 use dialogue::Dialogue;
 use stdio::{Batch, Input};
 
@@ -27,7 +28,7 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub(crate) struct Config {
     /// `None` lets the first line decide.
-    pub(crate) protocol: Option<Protocol>,
+    pub(crate) protocol: Option<Service>,
     pub(crate) settings: Settings,
     /// Whether the user chose `settings.threads`. If not, UGI starts with one.
     pub(crate) threads_chosen: bool,
@@ -73,11 +74,16 @@ async fn converse(config: Config) -> Result<(), SessionError> {
     };
     tracing::info!("{NAME} {VERSION} serves {protocol}");
     match protocol {
-        Protocol::Gtp => Dialogue::new(gtp::Gtp::new(rules), settings)?.run(first, input).await,
-        Protocol::Nboard => {
+        Service::Cassio => {
+            Dialogue::new(cassio::Cassio::new(rules), settings)?.run(first, input).await
+        }
+        Service::Games(Protocol::Gtp) => {
+            Dialogue::new(gtp::Gtp::new(rules), settings)?.run(first, input).await
+        }
+        Service::Games(Protocol::Nboard) => {
             Dialogue::new(nboard::Nboard::new(rules), settings)?.run(first, input).await
         }
-        Protocol::Ugi => {
+        Service::Games(Protocol::Ugi) => {
             if !threads_chosen {
                 settings.threads = 1;
             }
@@ -86,10 +92,10 @@ async fn converse(config: Config) -> Result<(), SessionError> {
     }
 }
 
-fn detect(batch: &Batch) -> Option<Protocol> {
+fn detect(batch: &Batch) -> Option<Service> {
     let opening = |line: &_| match line {
-        Ok(text) => Protocol::detect(String::as_str(text)),
-        Err(_) => Some(Protocol::default()),
+        Ok(text) => Service::detect(String::as_str(text)),
+        Err(_) => Some(Service::Games(Protocol::default())),
     };
     batch.lines.iter().find_map(opening)
 }

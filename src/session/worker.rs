@@ -10,7 +10,7 @@ use super::SessionError;
 use crate::board::Position;
 use crate::engine::{Engine, EngineError, Settings};
 use crate::game::{Game, Limits};
-use crate::search::{Cancel, Goal, Report};
+use crate::search::{Cancel, Goal, Plan, Report};
 
 /// How far the search may run ahead of a client that reads slowly.
 const EVENT_CAPACITY: usize = 64;
@@ -20,6 +20,8 @@ pub(super) enum Task {
     Play(Position, Limits),
     /// Value this many of the best moves, at full strength.
     Evaluate(Position, Limits, usize),
+    /// Search just as the client says, whatever the settings. Cut short, it ends with no report.
+    Follow(Position, Plan),
     /// Value each position of a game.
     Review(Game, Limits),
     Configure(Settings),
@@ -33,6 +35,7 @@ impl Task {
             Self::Play(_, limits) | Self::Evaluate(_, limits, _) | Self::Review(_, limits) => {
                 Some(limits)
             }
+            Self::Follow(..) => Some(Limits::default()),
             Self::Configure(_) | Self::Forget => None,
         }
     }
@@ -140,6 +143,10 @@ impl Runner {
             Task::Evaluate(position, limits, lines) => {
                 let goal = Goal::Best(lines);
                 engine.evaluate(&position, less(limits, waited), goal, cancel, &mut show)?
+            }
+            Task::Follow(position, plan) => {
+                let report = engine.follow(&position, &plan, cancel, &mut show)?;
+                return Ok((!cancel.is_cancelled()).then_some(report));
             }
             Task::Review(game, limits) => {
                 let mut show = |turns, report: &Report| {

@@ -1,9 +1,11 @@
 //! The work behind the subcommands, and the helpers that they share.
 
+pub(crate) mod analyze;
 pub(crate) mod batch;
 pub(crate) mod bench;
 mod jobs;
 pub(crate) mod perft;
+pub(crate) mod play;
 mod progress;
 mod shard;
 pub(crate) mod solve;

@@ -1,8 +1,10 @@
 //! End-to-end tests of the real binary, in one executable to save link time.
 
+mod analyze;
 mod bench;
 mod options;
 mod perft;
+mod play;
 mod server;
 mod solve;
 mod solve_files;

@@ -166,6 +166,10 @@ pub(crate) struct Totals {
 }
 
 impl Totals {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.fresh + self.resumed == 0
+    }
+
     /// Counts and stores one answer, and hands it back unless its record was malformed.
     fn record<A: Answer>(
         &mut self,

@@ -78,11 +78,7 @@ impl Solution {
             best: report.best_move().map(Text),
             value: Value::new(report.score(), report.certainty),
             exact: report.certainty == Certainty::Exact,
-            confidence: match report.certainty {
-                Certainty::Estimate => None,
-                Certainty::Probable(percent) => Some(percent),
-                Certainty::Outcome | Certainty::Exact => Some(100),
-            },
+            confidence: report.certainty.percent(),
             depth: report.depth,
             pv: variation.copied().map(Text).collect(),
             nodes: report.nodes,

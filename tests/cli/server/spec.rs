@@ -44,6 +44,11 @@ fn run_page(page: &str) {
 }
 
 #[test]
+fn cassio() {
+    run_page(include_str!("../../../protocol-spec/cassio.md"));
+}
+
+#[test]
 fn gtp() {
     run_page(include_str!("../../../protocol-spec/gtp.md"));
 }

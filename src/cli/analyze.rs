@@ -1,0 +1,145 @@
+//! `outflank analyze`.
+
+use std::path::{Path, PathBuf};
+
+use super::options::count_up_to;
+use super::{Failure, Options};
+use crate::board::RuleSet;
+use crate::engine::{MAX_THREADS, Scope, Settings};
+use crate::record::{parse_line, printable};
+use crate::tools::analyze::{Page, Study};
+use crate::tools::batch::{Batch, Input};
+use crate::tools::{Shard, notice};
+
+/// It is exact from 22 empties, and takes a few seconds a game.
+const DEFAULT_LEVEL: u8 = 14;
+
+/// Under other rules no move can be skipped as unlikely, so each level takes much longer.
+const DEFAULT_VARIANT_LEVEL: u8 = 8;
+
+/// Show where a game was won and lost
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A file of games in any format (- is standard input), or the moves of one game
+    #[arg(required = true, value_name = "FILE|TRANSCRIPT")]
+    games: Vec<PathBuf>,
+
+    /// Also write a page with a board and a graph, which works offline
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
+    /// Score every legal move, as --html does
+    #[arg(long)]
+    all_moves: bool,
+
+    /// Leave out the moves before this one. Passes are not counted
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(64))]
+    from_move: usize,
+
+    /// Games analysed at once; 1 puts every thread on one game [default: one a thread]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
+    concurrency: Option<usize>,
+
+    /// Take only every Nth game, starting with the Ith
+    #[arg(long, value_name = "I/N", default_value_t)]
+    shard: Shard,
+
+    /// Also keep the results in FILE as JSON lines, and analyse only what it lacks
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+const EXAMPLES: &str = "\
+Without --level or --move-time, the level is 14: exact for the last 22 empties.
+
+Examples:
+  outflank analyze f5d6c3d3c4f4f6f3e6e7
+  outflank analyze game.pgn --html game.html
+  outflank analyze WTH_2024.wtb --from-move 37 --level 18 --out 2024.jsonl";
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let batch = Batch {
+        settings: settings(options)?,
+        concurrency: args.concurrency.unwrap_or_else(|| options.threads()),
+        out: args.out.clone().filter(|path| path != Path::new("-")),
+    };
+    let all_moves = args.all_moves || args.html.is_some();
+    let study = Study {
+        rule_set: options.rule_set,
+        level: batch.settings.level,
+        move_time: batch.settings.move_time,
+        scope: Scope { skipped: args.from_move - 1, all_moves },
+    };
+    let input = args.input(options, batch.concurrency)?;
+    let mut page = args.page()?;
+    let totals = batch.run(&study, input, |job, analysis| {
+        options.print(&analysis)?;
+        if let Some(page) = &mut page {
+            page.add(job.record.game(), analysis);
+        }
+        Ok::<_, Failure>(())
+    })?;
+    notice(&totals);
+    match page {
+        Some(page) if page.is_empty() => notice("note: with no game to show, no page is written"),
+        Some(page) => page.save()?,
+        None => {}
+    }
+    match totals.malformed {
+        0 if totals.is_empty() && args.shard.contains(0) => {
+            Err(Failure::input("no game was found"))
+        }
+        0 => Ok(()),
+        1 => Err(Failure::input("1 game could not be read")),
+        games => Err(Failure::input(format_args!("{games} games could not be read"))),
+    }
+}
+
+fn settings(options: &Options) -> Result<Settings, Failure> {
+    let is_standard = options.rule_set == RuleSet::default();
+    let usual = if is_standard { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
+    let level = options.level.or(options.move_time.is_none().then_some(usual));
+    let mut settings = Settings { level, ..options.settings()? };
+    if let (None, Some(level)) = (options.hash, level) {
+        // The table is emptied for each game, and a large one would take longer than a low level.
+        settings.hash_mib = settings.hash_mib.min(settings.threads << (level / 3).min(8));
+    }
+    Ok(settings)
+}
+
+impl Args {
+    fn input(&self, options: &Options, ahead: usize) -> Result<Input, Failure> {
+        let is_file = |path: &PathBuf| path == Path::new("-") || path.exists();
+        match &self.games[..] {
+            [path] if is_file(path) => {
+                Ok(Input::open(path, options.size, options.rule_set, self.shard, ahead)?)
+            }
+            words if words.iter().all(is_file) => {
+                Err(Failure::usage("analyze takes one file, which may hold many games"))
+            }
+            words => {
+                let text =
+                    Vec::from_iter(words.iter().map(|word| word.to_string_lossy())).join(" ");
+                let game = parse_line(&text, options.size, options.rule_set).map_err(|cause| {
+                    let text = printable(&text);
+                    Failure::input(format!(
+                        "there is no file \"{text}\", and as a transcript: {cause}"
+                    ))
+                })?;
+                Ok(Input::single(game, self.shard))
+            }
+        }
+    }
+
+    fn page(&self) -> Result<Option<Page>, Failure> {
+        let Some(html) = &self.html else { return Ok(None) };
+        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        if html == Path::new("-")
+            || self.games.iter().chain(&self.out).any(|other| place(other) == place(html))
+        {
+            return Err(Failure::usage("--html needs a file of its own"));
+        }
+        Ok(Some(Page::new(html)?))
+    }
+}

@@ -1,0 +1,55 @@
+//! `outflank play`.
+
+use std::io::{self, ErrorKind};
+
+use clap::ValueEnum;
+
+use super::{Failure, Options};
+use crate::board::Color;
+use crate::engine::Engine;
+use crate::tools::play::{PlayError, Sitting};
+
+/// Play a game against the engine in the terminal
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Your colour [default: the side to move, so black]
+    #[arg(long, value_name = "COLOR", ignore_case = true)]
+    side: Option<Side>,
+
+    /// Cells and the side to move, or a transcript to carry on from [default: the start]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Side {
+    Black,
+    White,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank play --skill 3
+  outflank play --side white --skill 10 --variety 2
+  outflank play --position f5d6c3d3c4";
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let game = options.game(args.position.as_deref())?;
+    let sitting = Sitting {
+        engine: Engine::new(options.settings()?),
+        person: match args.side {
+            Some(Side::Black) => Color::Black,
+            Some(Side::White) => Color::White,
+            None => game.position().side(),
+        },
+        game,
+        in_colour: console::colors_enabled(),
+        input: io::stdin().lock(),
+        output: io::stdout(),
+    };
+    sitting.run().map_err(|error| match error {
+        PlayError::Write(cause) if cause.kind() == ErrorKind::BrokenPipe => Failure::ClosedOutput,
+        other => other.into(),
+    })
+}
