@@ -155,7 +155,7 @@ impl Summary {
     }
 }
 
-/// The score so far, on one line.
+/// The score so far, on one line. A narrow terminal cuts off its end.
 pub(super) fn headline(standings: &Standings) -> String {
     let entries = standings.settings.engines.iter().zip(&standings.engines);
     let shown = if standings.engines.len() == 2 { 1 } else { usize::MAX };
@@ -163,10 +163,10 @@ pub(super) fn headline(standings: &Standings) -> String {
         .take(shown)
         .map(|(engine, totals)| format!("{} {}", engine.name, Tally::from(totals.results)))
         .collect();
+    parts.extend(standings.llr_so_far().map(|llr| format!("LLR {llr:.2}")));
     if let [only] = standings.pairings[..] {
         parts.extend(only.pairs.rating().map(|it| format!("Elo {:+.0} ±{:.0}", it.elo, it.error)));
     }
-    parts.extend(standings.llr_so_far().map(|llr| format!("LLR {llr:.2}")));
     parts.join(", ")
 }
 
