@@ -27,6 +27,13 @@ impl Failure {
         Self::Input(message.to_string())
     }
 
+    pub(super) fn writing_results(cause: io::Error) -> Self {
+        match cause.kind() {
+            io::ErrorKind::BrokenPipe => Self::ClosedOutput,
+            _ => Self::input(format_args!("cannot write to standard output: {cause}")),
+        }
+    }
+
     pub(super) fn report(self) -> ExitCode {
         let (message, status) = match self {
             Self::ClosedOutput => return ExitCode::SUCCESS,
@@ -46,8 +53,5 @@ impl<E: Error> From<E> for Failure {
 
 /// Writes a line of results to stdout. `println!` would panic once the reader has left.
 pub(super) fn print_line(line: impl Display) -> Result<(), Failure> {
-    io::stdout().write_all(format!("{line}\n").as_bytes()).map_err(|cause| match cause.kind() {
-        io::ErrorKind::BrokenPipe => Failure::ClosedOutput,
-        _ => Failure::input(format_args!("cannot write to standard output: {cause}")),
-    })
+    io::stdout().write_all(format!("{line}\n").as_bytes()).map_err(Failure::writing_results)
 }

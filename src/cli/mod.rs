@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod convert;
 mod failure;
 mod logging;
 mod options;
@@ -44,6 +45,7 @@ enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
+    Convert(convert::Args),
     Perft(perft::Args),
     Train(train::Args),
     Bench(bench::Args),
@@ -59,6 +61,7 @@ impl Cli {
             Some(Command::Play(args)) => play::run(args, &self.options),
             Some(Command::Analyze(args)) => analyze::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
+            Some(Command::Convert(args)) => convert::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Train(args)) => train::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),

@@ -16,7 +16,7 @@ use crate::tools::{Shard, notice};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// One position (OBF) or transcript a line; - is standard input
+    /// Positions, or games in any format, which stand for their last position; - is standard input
     file: Option<PathBuf>,
 
     /// Cells and the side to move, or a transcript [default: the start]
@@ -72,7 +72,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     };
     let input = match &args.file {
         Some(path) => {
-            Input::open(path, options.size, options.rule_set, args.shard, batch.concurrency)?
+            Input::open_prompt(path, options.size, options.rule_set, args.shard, batch.concurrency)?
         }
         None => Input::single(options.game(args.position.as_deref())?, args.shard),
     };

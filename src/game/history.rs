@@ -77,6 +77,13 @@ impl Game {
         }
     }
 
+    /// Goes back to the position in which a disc was placed after the first `placed` ones.
+    pub(crate) fn keep_moves(&mut self, placed: usize) {
+        let placings = self.moves().enumerate().filter(|&(_, played)| played != Move::Pass);
+        let turn = placings.map(|(turn, _)| turn).nth(placed);
+        self.truncate(turn.unwrap_or(self.turns.len()));
+    }
+
     /// Goes back to the position after the first `turns` moves, passes included.
     pub(crate) fn truncate(&mut self, turns: usize) {
         if let Some(&(position, _)) = self.turns.get(turns) {

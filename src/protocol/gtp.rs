@@ -34,6 +34,8 @@ pub(crate) enum Command {
     GenMove(Color),
     RegGenMove(Color),
     Undo,
+    /// A file, and the number of the first move to leave out.
+    LoadSgf(String, Option<usize>),
     /// Times are written in seconds, with a fraction only if they have one.
     TimeSettings {
         main: Duration,
@@ -78,7 +80,7 @@ const WITHOUT_ARGUMENTS: [(&str, Command); 17] = [
 
 type Arguments = fn(&str) -> Parsed<'_, Command>;
 
-const WITH_ARGUMENTS: [(&str, Arguments); 9] = [
+const WITH_ARGUMENTS: [(&str, Arguments); 10] = [
     ("known_command", |input| value("a command").map(Command::Knows).parse(input)),
     ("set_game", |input| text.map(Command::SetGame).parse(input)),
     ("boardsize", |input| count(usize::MAX).map(Command::BoardSize).parse(input)),
@@ -86,6 +88,7 @@ const WITH_ARGUMENTS: [(&str, Arguments); 9] = [
     ("play", |input| (color, a_move).map(|(color, at)| Command::Play(color, at)).parse(input)),
     ("genmove", |input| color.map(Command::GenMove).parse(input)),
     ("reg_genmove", |input| color.map(Command::RegGenMove).parse(input)),
+    ("loadsgf", load_sgf),
     ("time_settings", |input| {
         let (left, (main, period, stones)) = (seconds, seconds, count(u32::MAX)).parse(input)?;
         Ok((left, Command::TimeSettings { main, period, stones }))
@@ -107,6 +110,19 @@ fn color(input: &str) -> Parsed<'_, Color> {
         "w" | "white" => Some(Color::White),
         _ => None,
     })(input)
+}
+
+/// The name may have spaces, and quotes round it.
+fn load_sgf(input: &str) -> Parsed<'_, Command> {
+    let all = input.trim();
+    let numbered = all.rsplit_once(char::is_whitespace).and_then(|(file, last)| {
+        count(usize::MAX)(last).ok().map(|(_, number)| (file, Some(number)))
+    });
+    let (file, number) = numbered.unwrap_or((all, None));
+    match file.trim_matches(|letter: char| letter == '"' || letter.is_whitespace()) {
+        "" => Err(nom::Err::Error(SyntaxError::Missing("a file"))),
+        file => Ok(("", Command::LoadSgf(file.into(), number))),
+    }
 }
 
 fn command(input: &str) -> Parsed<'_, Command> {
@@ -143,6 +159,8 @@ impl fmt::Display for Command {
             Self::Play(color, played) => write!(f, "play {color} {played}"),
             Self::GenMove(color) => write!(f, "genmove {color}"),
             Self::RegGenMove(color) => write!(f, "reg_genmove {color}"),
+            Self::LoadSgf(file, None) => write!(f, "loadsgf \"{file}\""),
+            Self::LoadSgf(file, Some(number)) => write!(f, "loadsgf \"{file}\" {number}"),
             Self::TimeSettings { main, period, stones } => {
                 write!(f, "time_settings {} {} {stones}", to_millis(*main), to_millis(*period))
             }

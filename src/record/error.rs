@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::text::printable;
+use super::{MAX_NESTING, MAX_RECORD};
 use crate::board::{Color, Move, Size};
 use crate::game::MoveError;
 
@@ -25,12 +26,32 @@ pub(crate) enum RecordError {
     Illegal(#[from] MoveError),
     #[error("move {number} ({attempted}) is given to {color}, whose turn it is not")]
     OutOfTurn { number: usize, attempted: Move, color: Color },
-    #[error("not a GGF game: expected {expected} at {found}")]
-    Ggf { expected: &'static str, found: Excerpt },
+    #[error("bad {format}: expected {expected} at {found}")]
+    Syntax { format: &'static str, expected: &'static str, found: Excerpt },
+    #[error("bad JSON: {0}")]
+    Json(String),
+    #[error("the game is {found}x{found} but the size is {wanted}")]
+    WrongGameSize { found: Size, wanted: Size },
+    #[error("{0} is not a game or a position; start the line with # to make it a comment")]
+    Prose(Excerpt),
+    #[error("the record is cut short")]
+    CutShort,
     #[error("{0} is not supported: only Othello on sizes 4, 6 and 8 is, with most discs winning")]
     Unsupported(Excerpt),
-    #[error("the line is longer than {0} characters")]
-    TooLong(usize),
+    #[error("the record is longer than {} MiB", MAX_RECORD >> 20)]
+    TooLong,
+    #[error("brackets are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+}
+
+impl RecordError {
+    pub(super) fn syntax(format: &'static str, expected: &'static str, at: &str) -> Self {
+        Self::Syntax { format, expected, found: Excerpt::of(at) }
+    }
+
+    pub(super) fn unsupported(name: &str, value: &str) -> Self {
+        Self::Unsupported(Excerpt::of(&format!("{name}[{value}]")))
+    }
 }
 
 /// The start of a piece of bad input, quoted and safe to print.

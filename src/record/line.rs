@@ -1,9 +1,10 @@
 //! One line that holds a position or a game, told apart by its content.
 
 use super::position::looks_like_position;
-use super::transcript::{leading_move, parse_moves};
+use super::text::{plain, plain_text};
+use super::transcript::parse_moves;
 use super::{RecordError, parse_position, parse_transcript};
-use crate::board::{RuleSet, Rules, Size};
+use crate::board::{RuleSet, Rules, Size, Square};
 use crate::game::Game;
 
 /// Reads a transcript, a position, an OBF line, or Edax's `POSITION;MOVES`.
@@ -14,16 +15,54 @@ pub(crate) fn parse_line(
     size: Option<Size>,
     set: RuleSet,
 ) -> Result<Game, RecordError> {
-    let (head, tail) = text.split_once([';', '；']).unwrap_or((text, ""));
-    if !looks_like_position(head) {
+    if !is_position_line(text) {
         return parse_transcript(text, Rules { size: size.unwrap_or_default(), set });
     }
+    let (head, tail) = split_position(text);
     let start = parse_position(head, size, set)?;
-    if !tail.contains([':', ';']) && leading_move(tail.trim_start()).is_some() {
-        parse_moves(tail, start)
-    } else {
-        Ok(Game::new(start))
+    let tail = plain_text(tail);
+    let has_moves = !tail.contains([':', ';']) && square_like_pairs(&tail) > 0 && !is_prose(&tail);
+    if has_moves { parse_moves(&tail, start) } else { Ok(Game::new(start)) }
+}
+
+fn split_position(text: &str) -> (&str, &str) {
+    text.split_once([';', '；']).unwrap_or((text, ""))
+}
+
+pub(super) fn is_position_line(text: &str) -> bool {
+    looks_like_position(split_position(text).0)
+}
+
+/// Whether a plain line is words for people. Anything that may be moves
+/// with a slip in them is not, so that the slip is reported.
+pub(super) fn is_prose(text: &str) -> bool {
+    let text = text.trim_start_matches(|letter: char| !letter.is_alphabetic());
+    if text.get(..2).is_some_and(|word| word.parse::<Square>().is_ok()) {
+        return false;
     }
+    let is_word = |run: &str| run.len() > 2 && !run.eq_ignore_ascii_case("pass");
+    text.split(|letter: char| !letter.is_alphabetic()).any(is_word) && square_like_pairs(text) < 2
+}
+
+/// Counts each letter and digit that stand apart from other letters and digits of their kind.
+fn square_like_pairs(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    let holds = |at: usize, test: fn(&u8) -> bool| bytes.get(at).is_some_and(test);
+    let is_pair = |&at: &usize| {
+        holds(at, u8::is_ascii_alphabetic)
+            && holds(at + 1, u8::is_ascii_digit)
+            && !holds(at.wrapping_sub(1), u8::is_ascii_alphabetic)
+            && !holds(at + 2, u8::is_ascii_digit)
+    };
+    (0..bytes.len()).filter(is_pair).count()
+}
+
+/// A line without its comment, and without the padding that spreadsheets add.
+pub(super) fn content(line: &str) -> &str {
+    let comment = line.bytes().position(|byte| matches!(byte, b'#' | b'%'));
+    let is_padding = |letter| matches!(plain(letter), ' ' | ',' | '"');
+    let content = line[..comment.unwrap_or(line.len())].trim_matches(is_padding);
+    if content.chars().all(|letter| letter == ';' || is_padding(letter)) { "" } else { content }
 }
 
 #[cfg(test)]

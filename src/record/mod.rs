@@ -1,20 +1,48 @@
-//! Games and positions as text: every format that Outflank reads or writes.
+//! Games and positions in files: every format that Outflank reads or writes.
 //!
 //! Whatever the format, a game becomes a [`Record`], and a position is a record with no moves.
+//! [`Reader`] is the one way in. It hands a binary file to `wthor`. Text passes through `decode`
+//! and `window` to `stream`, which finds each record's extent and calls its format's parser.
 
+mod brackets;
+mod decode;
+mod draft;
 mod error;
 pub(crate) mod ggf;
+mod json;
 mod line;
+mod output;
+mod pgn;
 mod position;
 mod reader;
+mod sgf;
 mod sheet;
+pub(crate) mod stored;
+mod stream;
+#[cfg(test)]
+mod tests;
 mod text;
 mod transcript;
+mod window;
+mod wthor;
 
 pub(crate) use error::RecordError;
 pub(crate) use line::parse_line;
+pub(crate) use output::Output;
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
-pub(crate) use sheet::{Note, Player, Record};
+pub(crate) use sheet::{Note, PerfectPlay, Player, Record};
 pub(crate) use text::{plain, printable};
-pub(crate) use transcript::parse_transcript;
+pub(crate) use transcript::{format_transcript, parse_transcript};
+
+/// The longest record or line, in bytes of UTF-8.
+const MAX_RECORD: usize = 1 << 20;
+
+/// The deepest nesting of brackets: room for a variation at every move and pass of a game.
+const MAX_NESTING: usize = 128;
+
+type Source = Box<dyn std::io::Read + Send>;
+
+fn is_othello(game: &str) -> bool {
+    ["othello", "reversi"].iter().any(|name| name.eq_ignore_ascii_case(game))
+}

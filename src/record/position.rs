@@ -26,7 +26,8 @@ pub(crate) fn parse_position(
 
 /// Whether `text` was meant as cells, mistakes and all. A third of any transcript is digits.
 pub(super) fn looks_like_position(text: &str) -> bool {
-    let letters = text.chars().map(plain).filter(|&letter| letter != ' ');
+    const SAMPLE: usize = 24;
+    let letters = text.chars().map(plain).filter(|&letter| letter != ' ').take(SAMPLE);
     let cells = letters.clone().filter(|&letter| cell(letter).is_some()).count();
     4 * cells > 3 * letters.count()
 }

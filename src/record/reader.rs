@@ -1,11 +1,15 @@
-//! The records of a file, one at a time and in bounded memory.
+//! The records of a file, one at a time and in bounded memory, whatever its format.
 
+use std::fmt;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use super::text::{Lines, plain};
-use super::{Record, RecordError, parse_line, printable};
+use super::decode::Decoder;
+use super::stream::{Found, Stream};
+use super::window::Window;
+use super::wthor::{self, Archive, Header};
+use super::{Record, RecordError, Source, printable, stored};
 use crate::board::{RuleSet, Size};
 
 #[derive(Debug, thiserror::Error)]
@@ -14,65 +18,96 @@ pub(crate) enum ReadError {
     #[error("cannot read {file}: {cause}")]
     Io { file: String, cause: io::Error },
     /// The records after it can still be read.
-    #[error("{file}, line {line}: {cause}")]
-    Record { file: String, line: u64, cause: RecordError },
+    #[error("{file}{place}: {cause}")]
+    Record { file: String, place: Place, cause: RecordError },
+}
+
+/// Where a bad record starts.
+#[derive(Debug)]
+pub(crate) struct Place {
+    game: Option<u64>,
+    line: Option<u64>,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.game.map_or(Ok(()), |game| write!(f, ", game {game}"))?;
+        self.line.map_or(Ok(()), |line| write!(f, ", line {line}"))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entry {
-    /// The line that the record starts on, from 1.
+    /// The line that the record starts on, from 1. WTHOR has no lines, and gives the game's number.
     pub(crate) line: u64,
     pub(crate) record: Record,
 }
 
-/// Yields one item for each record, good or bad. Blank lines and comments (`#`, `%`) are skipped.
+enum Records {
+    Text(Stream),
+    Wthor(Archive),
+    /// After a failure to read.
+    Ended,
+}
+
+/// Yields one item for each record, good or bad.
 pub(crate) struct Reader {
     file: String,
-    /// `None` after a failure to read.
-    lines: Option<Lines<Box<dyn Read + Send>>>,
-    line: u64,
+    records: Records,
     size: Option<Size>,
-    set: RuleSet,
+    count: u64,
 }
 
 impl Reader {
-    /// Opens a file, or standard input for `-`.
+    /// Opens a file, a match folder, or standard input for `-`.
     pub(crate) fn open(path: &Path, size: Option<Size>, set: RuleSet) -> Result<Self, ReadError> {
         if path == Path::new("-") {
-            return Self::new("standard input".into(), Box::new(io::stdin()), size, set);
+            return Self::new("standard input".into(), Ok(Box::new(io::stdin())), None, size, set);
         }
-        let file = printable(&path.to_string_lossy());
-        match File::open(path) {
-            Ok(source) => Self::new(file, Box::new(source), size, set),
-            Err(cause) => Err(ReadError::Io { file, cause }),
-        }
+        let source = if path.is_dir() { stored::open_games(path, set) } else { File::open(path) };
+        let source = source.map(|file| Box::new(file) as Source);
+        let folder = Path::new(".").join(path.parent().unwrap_or(path));
+        Self::new(printable(&path.to_string_lossy()), source, Some(&folder), size, set)
     }
 
-    fn new(
+    pub(super) fn new(
         file: String,
-        source: Box<dyn Read + Send>,
+        source: io::Result<Source>,
+        folder: Option<&Path>,
         size: Option<Size>,
         set: RuleSet,
     ) -> Result<Self, ReadError> {
-        match Lines::new(source) {
-            Ok(lines) => Ok(Self { file, lines: Some(lines), line: 0, size, set }),
+        match source.and_then(|source| recognise(source, folder, size, set)) {
+            Ok(records) => Ok(Self { file, records, size, count: 0 }),
             Err(cause) => Err(ReadError::Io { file, cause }),
         }
     }
 
-    fn next_record(&mut self) -> io::Result<Option<Result<Record, RecordError>>> {
-        let Some(lines) = &mut self.lines else {
-            return Ok(None);
-        };
-        while let Some(line) = lines.read()? {
-            self.line += 1;
-            match line.as_deref().map(without_comment) {
-                Ok("") => {}
-                Ok(text) => return Ok(Some(parse_line(text, self.size, self.set).map(Into::into))),
-                Err(cause) => return Ok(Some(Err(cause.clone()))),
-            }
+    /// Ends each transcript with its line, for a writer who waits for an answer to every line.
+    pub(crate) fn without_waiting(mut self) -> Self {
+        if let Records::Text(stream) = &mut self.records {
+            stream.joins_lines = false;
         }
-        Ok(None)
+        self
+    }
+
+    fn read(&mut self) -> io::Result<Option<Found>> {
+        let line = self.count + 1;
+        match &mut self.records {
+            Records::Text(stream) => stream.read(),
+            Records::Wthor(archive) => {
+                Ok(archive.read()?.map(|record| Found { line, is_game: true, record }))
+            }
+            Records::Ended => Ok(None),
+        }
+    }
+
+    fn check_size(&self, record: Record) -> Result<Record, RecordError> {
+        let found = record.game().start().rules().size;
+        match self.size {
+            Some(wanted) if wanted != found => Err(RecordError::WrongGameSize { found, wanted }),
+            _ => Ok(record),
+        }
     }
 }
 
@@ -80,82 +115,41 @@ impl Iterator for Reader {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(match self.next_record().transpose()? {
-            Ok(Ok(record)) => Ok(Entry { line: self.line, record }),
-            Ok(Err(cause)) => {
-                Err(ReadError::Record { file: self.file.clone(), line: self.line, cause })
-            }
+        let Found { line, is_game, record } = match self.read().transpose()? {
+            Ok(found) => found,
             Err(cause) => {
-                self.lines = None;
-                Err(ReadError::Io { file: self.file.clone(), cause })
+                self.records = Records::Ended;
+                return Some(Err(ReadError::Io { file: self.file.clone(), cause }));
+            }
+        };
+        self.count += 1;
+        Some(match record.and_then(|record| self.check_size(record)) {
+            Ok(record) => Ok(Entry { line, record }),
+            Err(cause) => {
+                let line = matches!(self.records, Records::Text(_)).then_some(line);
+                let place = Place { game: is_game.then_some(self.count), line };
+                Err(ReadError::Record { file: self.file.clone(), place, cause })
             }
         })
     }
 }
 
-/// Also trims the padding that spreadsheets add, so that an empty row is a blank line.
-fn without_comment(line: &str) -> &str {
-    let content = line.split(['#', '%']).next().unwrap_or(line);
-    let is_padding = |letter| matches!(plain(letter), ' ' | ',' | '"');
-    let content = content.trim_matches(is_padding);
-    if content.chars().all(|letter| letter == ';' || is_padding(letter)) { "" } else { content }
-}
-
-#[cfg(test)]
-mod tests {
-    use rand::Rng;
-
-    use super::*;
-    use crate::board::testing::seeded;
-    use crate::record::text::MAX_LINE;
-
-    const SAMPLE: &str = "% café\n-----OX--XO----- X; B1:-10;\n\nf5d6 # two moves\nf5z9\nc4";
-
-    fn read(bytes: Vec<u8>) -> Vec<String> {
-        let source = Box::new(io::Cursor::new(bytes));
-        let reader = Reader::new("in".into(), source, None, RuleSet::default()).unwrap();
-        let describe = |Entry { line, record }| {
-            format!("{line}: {} empties", record.game().position().empties())
-        };
-        reader.map(|item| item.map_or_else(|error| error.to_string(), describe)).collect()
+/// Reads no more than it must, since the shortest line is all that a pipe may hold.
+fn recognise(
+    mut source: Source,
+    folder: Option<&Path>,
+    size: Option<Size>,
+    set: RuleSet,
+) -> io::Result<Records> {
+    let mut head = Vec::new();
+    source.by_ref().take(2).read_to_end(&mut head)?;
+    if head.first().copied().is_some_and(wthor::may_start) {
+        source.by_ref().take(wthor::HEADER_BYTES as u64 - 2).read_to_end(&mut head)?;
     }
-
-    #[test]
-    fn every_encoding_and_line_ending_reads_alike() {
-        let expected = [
-            "2: 12 empties",
-            "4: 58 empties",
-            "in, line 5: move 2 (\"z9\") is not a square",
-            "6: 59 empties",
-        ];
-        for ending in ["\n", "\r\n", "\r"] {
-            let text = SAMPLE.replace('\n', ending);
-            assert_eq!(read(text.chars().map(|latin| latin as u8).collect()), expected);
-            for text in [format!("\u{feff}{text}{ending}"), text] {
-                for order in [u16::to_le_bytes, u16::to_be_bytes] {
-                    assert_eq!(read(text.encode_utf16().flat_map(order).collect()), expected);
-                }
-                assert_eq!(read(text.into_bytes()), expected);
-            }
-        }
+    if let Some(header) = Header::parse(&head) {
+        return Archive::open(header, source, folder, set).map(Records::Wthor);
     }
-
-    #[test]
-    fn a_line_that_is_too_long_is_refused_and_the_next_is_read() {
-        let text = format!("{}\r\nf5\n", "X".repeat(3 * MAX_LINE));
-        let expected = ["in, line 1: the line is longer than 65536 characters", "2: 59 empties"];
-        assert_eq!(read(text.into_bytes()), expected);
-    }
-
-    #[test]
-    fn damage_gives_only_printable_errors() {
-        let mut rng = seeded(2);
-        for _ in 0..2000 {
-            let mut bytes = SAMPLE.as_bytes().to_vec();
-            for _ in 0..4 {
-                bytes[rng.random_range(0..SAMPLE.len())] = rng.random();
-            }
-            assert!(!read(bytes).concat().contains(char::is_control));
-        }
-    }
+    let decoder = Decoder::new(&head);
+    let window = Window::new(Box::new(Cursor::new(head).chain(source)), decoder);
+    Ok(Records::Text(Stream::new(window, size, set)))
 }

@@ -1,11 +1,8 @@
-//! Lines of text from the bytes that editors really save, and characters as people type them.
+//! Characters as people type them, and as they are safe to show.
 
-use std::io::{self, BufReader, Bytes, Chain, Cursor, Read};
+use std::borrow::Cow;
 
-use super::RecordError;
-
-/// The longest line, in code units of the file's encoding.
-pub(super) const MAX_LINE: usize = 1 << 16;
+use crate::board::Square;
 
 /// The ASCII character that `typed` stands for, where keyboards and word processors differ.
 pub(crate) fn plain(typed: char) -> char {
@@ -13,7 +10,11 @@ pub(crate) fn plain(typed: char) -> char {
     match typed {
         '！'..='～' => char::from((u32::from(typed) - FULL_WIDTH_OFFSET) as u8),
         '\u{2010}'..='\u{2015}' | '−' | 'ー' => '-',
-        '、' => ',',
+        '、' | '・' => ',',
+        '“' | '”' => '"',
+        '‘' | '’' => '\'',
+        '→' => '>',
+        '…' => '.',
         '。' => '.',
         // A byte-order mark inside joined files, a zero-width space, and the DOS end of file.
         '\u{feff}' | '\u{200b}' | '\u{1a}' => ' ',
@@ -22,11 +23,21 @@ pub(crate) fn plain(typed: char) -> char {
     }
 }
 
+/// `text` with each character made [`plain`], except that ASCII is left as it is.
+pub(super) fn plain_text(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() { text.into() } else { text.chars().map(plain).collect() }
+}
+
+/// Whether `letter` breaks a line, steers a terminal or turns the text after it round.
+pub(super) fn is_unprintable(letter: char) -> bool {
+    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// `text` with control characters escaped, so that it cannot break a line or steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for letter in text.chars() {
-        if letter.is_control() {
+        if is_unprintable(letter) {
             safe.extend(letter.escape_default());
         } else {
             safe.push(letter);
@@ -35,75 +46,55 @@ pub(crate) fn printable(text: &str) -> String {
     safe
 }
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, or Latin-1 on a line that is not valid UTF-8.
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
+/// Adds `text` as one line, with a backslash before each backslash and each `closer`.
+pub(super) fn push_escaped(out: &mut String, text: &str, closer: char) {
+    for letter in text.chars() {
+        if letter == closer || letter == '\\' {
+            out.push('\\');
+        }
+        out.push(if is_unprintable(letter) { ' ' } else { letter });
+    }
 }
 
-/// Lines ended by LF, CRLF or CR. One that is too long is an error, and is never held in memory.
-pub(super) struct Lines<R> {
-    bytes: Bytes<BufReader<Chain<Cursor<Vec<u8>>, R>>>,
-    encoding: Encoding,
-    after_carriage_return: bool,
-    in_refused_line: bool,
+/// Undoes [`push_escaped`]. A backslash also joins two lines.
+pub(super) fn unescaped(text: &str) -> String {
+    let mut letters = text.trim().chars();
+    let mut bare = String::with_capacity(text.len());
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => bare.extend(letters.next().filter(|&escaped| escaped != '\n')),
+            '\n' => bare.push(' '),
+            _ => bare.push(letter),
+        }
+    }
+    bare
 }
 
-impl<R: Read> Lines<R> {
-    pub(super) fn new(mut source: R) -> io::Result<Self> {
-        let mut head = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut head)?;
-        let encoding = match head[..] {
-            [0xff, 0xfe] | [_, 0] => Encoding::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff] | [0, _] => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Bytes,
-        };
-        let bytes = BufReader::new(Cursor::new(head).chain(source)).bytes();
-        Ok(Self { bytes, encoding, after_carriage_return: false, in_refused_line: false })
-    }
-
-    pub(super) fn read(&mut self) -> io::Result<Option<Result<String, RecordError>>> {
-        const LF: u16 = b'\n' as u16;
-        const CR: u16 = b'\r' as u16;
-        let mut units = Vec::new();
-        while let Some(unit) = self.unit()? {
-            let completes_crlf = unit == LF && self.after_carriage_return;
-            self.after_carriage_return = unit == CR;
-            match unit {
-                _ if completes_crlf => {}
-                _ if self.in_refused_line => self.in_refused_line = !matches!(unit, LF | CR),
-                LF | CR => return Ok(Some(Ok(self.decode(&units)))),
-                _ if units.len() == MAX_LINE => {
-                    self.in_refused_line = true;
-                    return Ok(Some(Err(RecordError::TooLong(MAX_LINE))));
-                }
-                _ => units.push(unit),
-            }
+/// Where the first `wanted` character stands that no backslash escapes.
+pub(super) fn find_unescaped(text: &str, wanted: impl Fn(usize, char) -> bool) -> Option<usize> {
+    let mut letters = text.char_indices();
+    while let Some((at, letter)) = letters.next() {
+        if letter == '\\' {
+            letters.next();
+        } else if wanted(at, letter) {
+            return Some(at);
         }
-        Ok((!units.is_empty()).then(|| Ok(self.decode(&units))))
     }
+    None
+}
 
-    fn unit(&mut self) -> io::Result<Option<u16>> {
-        let Some(first) = self.bytes.next().transpose()? else {
-            return Ok(None);
-        };
-        Ok(Some(match self.encoding {
-            Encoding::Bytes => first.into(),
-            Encoding::Utf16(join) => match self.bytes.next().transpose()? {
-                Some(second) => join([first, second]),
-                None => first.into(),
-            },
-        }))
-    }
+pub(super) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
+    text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
 
-    fn decode(&self, units: &[u16]) -> String {
-        if let Encoding::Bytes = self.encoding
-            && let Ok(text) = String::from_utf8(units.iter().map(|&unit| unit as u8).collect())
-        {
-            return text;
-        }
-        // The first 256 code points of UTF-16 are Latin-1.
-        String::from_utf16_lossy(units)
-    }
+/// Adds a square in lower case. Formatting machinery would dominate the time of a conversion.
+pub(super) fn push_square(out: &mut String, square: Square) {
+    out.extend([b'a' + square.column() as u8, b'1' + square.row() as u8].map(char::from));
+}
+
+/// NBoard writes a decimal comma in some locales.
+pub(super) fn number(text: &str) -> Option<f64> {
+    let text = text.trim();
+    let value = if text.contains(',') { text.replace(',', ".").parse() } else { text.parse() };
+    value.ok().filter(|value: &f64| value.is_finite())
 }

@@ -2,7 +2,7 @@
 
 use super::RecordError;
 use super::error::Excerpt;
-use super::text::plain;
+use super::text::{plain_text, push_square};
 use crate::board::{Move, Position, Rules};
 use crate::game::Game;
 
@@ -12,27 +12,83 @@ pub(crate) fn parse_transcript(text: &str, rules: Rules) -> Result<Game, RecordE
 }
 
 pub(super) fn parse_moves(text: &str, start: Position) -> Result<Game, RecordError> {
-    let text: String = text.chars().map(plain).collect();
-    let mut rest = without_logistello_score(text.trim());
     let mut game = Game::new(start);
-    let mut last_number = None;
-    while !rest.is_empty() {
-        // Only a transcript that opens with a number has numbers: elsewhere one is half a square.
-        let numbering = last_number.or(game.turns().is_empty().then_some(0));
-        rest = if let Some((written, after)) = leading_move(rest) {
-            game.replay(written)?;
-            after
-        } else if let Some(after) = rest.strip_prefix(is_separator) {
-            after
-        } else if let Some((number, after)) = numbering.and_then(|last| next_number(rest, last)) {
-            last_number = Some(number);
-            after
-        } else {
-            let word = rest.split(is_separator).next().unwrap_or(rest);
-            return Err(not_a_move(&game, &word.chars().take(2).collect::<String>()));
-        };
+    Moves::new(&plain_text(text), Numbering::Unknown).play(&mut game).map(|()| game)
+}
+
+/// The squares in lower case, without passes. The start position and `;` come first where a
+/// reader who assumes `rules` would otherwise find another game, or none.
+pub(crate) fn format_transcript(game: &Game, rules: Rules) -> String {
+    let start = game.start();
+    let mut out = String::with_capacity(128);
+    if start != Position::start(rules) || game.turns().is_empty() {
+        out = format!("{start};");
     }
-    Ok(game)
+    game.moves().filter_map(Move::square).for_each(|square| push_square(&mut out, square));
+    out
+}
+
+/// Only a transcript that opens with a number has numbers: elsewhere one is half a square.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Numbering {
+    Unknown,
+    Absent,
+    Last(u32),
+}
+
+/// Yields each move of a plain text, up to and including the first thing that is not one.
+#[derive(Clone)]
+pub(super) struct Moves<'a> {
+    rest: &'a str,
+    pub(super) numbering: Numbering,
+}
+
+impl<'a> Moves<'a> {
+    pub(super) fn new(text: &'a str, numbering: Numbering) -> Self {
+        Self { rest: without_score(text.trim()), numbering }
+    }
+
+    pub(super) fn play(&mut self, game: &mut Game) -> Result<(), RecordError> {
+        self.try_for_each(|written| match written {
+            Ok(written) => Ok(game.replay(written)?),
+            Err(word) => Err(not_a_move(game, &word.chars().take(2).collect::<String>())),
+        })
+    }
+
+    /// A move number without punctuation must carry on the count, by moves or by pairs.
+    fn skip_number(&mut self) -> Option<()> {
+        let (last, largest_step) = match self.numbering {
+            Numbering::Unknown => (0, 1),
+            Numbering::Absent => return None,
+            Numbering::Last(last) => (last, 2),
+        };
+        let (number, after) = leading_number(self.rest)?;
+        let counts_on = (1..=largest_step).contains(&number.saturating_sub(last));
+        self.rest = after.strip_prefix(['.', ')', ':']).or(counts_on.then_some(after))?;
+        self.numbering = Numbering::Last(number);
+        Some(())
+    }
+}
+
+impl<'a> Iterator for Moves<'a> {
+    type Item = Result<Move, &'a str>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        while !self.rest.is_empty() {
+            if let Some((written, after)) = leading_move(self.rest) {
+                self.rest = after;
+                if self.numbering == Numbering::Unknown {
+                    self.numbering = Numbering::Absent;
+                }
+                return Some(Ok(written));
+            } else if let Some(after) = self.rest.strip_prefix(is_separator) {
+                self.rest = after;
+            } else if self.skip_number().is_none() {
+                return std::mem::take(&mut self.rest).split(is_separator).next().map(Err);
+            }
+        }
+        None
+    }
 }
 
 pub(super) fn not_a_move(game: &Game, found: &str) -> RecordError {
@@ -44,32 +100,46 @@ pub(super) fn next_move_number(game: &Game) -> usize {
     game.moves().filter_map(Move::square).count() + 1
 }
 
-pub(super) fn leading_move(text: &str) -> Option<(Move, &str)> {
+fn leading_move(text: &str) -> Option<(Move, &str)> {
+    let (word, rest) = text.split_at_checked(2)?;
+    if let Ok(square) = word.parse() {
+        return Some((Move::Place(square), rest));
+    }
+    if !matches!(word.as_bytes(), [b'p' | b'P' | b'-' | b'@' | b'0', _]) {
+        return None;
+    }
     [4, 2].into_iter().find_map(|length| {
         let (word, rest) = text.split_at_checked(length)?;
         Some((word.parse().ok()?, rest))
     })
 }
 
-fn is_separator(letter: char) -> bool {
-    matches!(letter, ' ' | ',' | ';' | '.' | '-' | '+' | '"')
+pub(super) fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
 }
 
-/// A leading move number. Without punctuation it must carry on the count, by moves or by pairs.
-fn next_number(text: &str, last: u32) -> Option<(u32, &str)> {
-    let rest = text.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    let number: u32 = text[..text.len() - rest.len()].parse().ok()?;
-    let largest_step = if last == 0 { 1 } else { 2 };
-    let counts_on = (1..=largest_step).contains(&number.saturating_sub(last));
-    Some((number, rest.strip_prefix(['.', ')', ':']).or(counts_on.then_some(rest))?))
+fn is_separator(letter: char) -> bool {
+    letter.is_ascii_whitespace()
+        || matches!(letter, ',' | ';' | '.' | '-' | '+' | '/' | '|' | '>' | '!' | '?' | '\u{1a}')
+        || matches!(letter, '"' | '\'' | '(' | ')' | '[' | ']')
+}
+
+/// Whether `word` is a game's result: `33-31`, `1-0`, `1/2-1/2`, or `*` for none yet.
+pub(super) fn is_result(word: &str) -> bool {
+    let is_count = |text| leading_number(text).is_some_and(|(_, rest)| matches!(rest, "" | "/2"));
+    let counts = word.trim_matches(['(', ')']).split_once('-');
+    word == "*" || counts.is_some_and(|(black, white)| is_count(black) && is_count(white))
 }
 
 /// Logistello signs each move, and closes the line with a colon and the score.
-fn without_logistello_score(text: &str) -> &str {
-    match text.split_once(':') {
-        Some((moves, _)) if text.starts_with('+') => moves,
-        _ => text,
+fn without_score(text: &str) -> &str {
+    if text.starts_with('+') {
+        return text.split_once(':').map_or(text, |(moves, _)| moves);
     }
+    let last_word =
+        text.bytes().rposition(|byte| byte.is_ascii_whitespace()).map_or(0, |at| at + 1);
+    if is_result(&text[last_word..]) { &text[..last_word] } else { text }
 }
 
 #[cfg(test)]
@@ -94,6 +164,9 @@ mod tests {
             "1) f5 1... d6 3) c3 d3",
             "1 f5 2 d6 3 c3 4 d3",
             "ｆ５Ｄ６、ｃ３　ｄ３",
+            "(1) f5! (2) d6?? (3) c3 (4) d3",
+            "['f5', 'd6', 'c3', 'd3']",
+            "f5→d6 / c3 | d3 33-31",
             "+f5-d6+c3-d3: -04 10",
         ] {
             assert_eq!(read(text), "f5d6c3d3", "{text}");
@@ -119,7 +192,7 @@ mod tests {
             ("5 f5", 1, "5"),
             ("1. f5 6 2. c3", 2, "6"),
             ("f5é6", 2, "é6"),
-            ("f5\u{1b}[", 2, "\\u{1b}["),
+            ("f5\u{1b}c", 2, "\\u{1b}c"),
         ] {
             assert_eq!(read(text), format!("move {number} (\"{found}\") is not a square"));
         }

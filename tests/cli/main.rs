@@ -2,6 +2,7 @@
 
 mod analyze;
 mod bench;
+mod convert;
 mod options;
 mod perft;
 mod play;

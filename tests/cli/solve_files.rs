@@ -53,7 +53,7 @@ fn results_come_in_input_order_from_a_file_or_a_pipe() {
 fn a_malformed_line_is_named_and_keeps_its_place_in_its_shard() {
     let input = "% two shards\nb1\nb1b1\nb1a1\nb1c1\n";
     let second = solve(input, "--shard 2/2");
-    second.assert_fails(1, "standard input, line 3: move 2 (b1) is illegal");
+    second.assert_fails(1, "standard input, game 2, line 3: move 2 (b1) is illegal");
     assert_eq!(lines(&json_lines(&second.stdout)), [5]);
     assert_eq!(lines(&solve(input, "--shard 1/2").json()), [2, 4]);
     solve(input, "--shard 0/2").assert_fails(2, "from 1 to N");

@@ -44,9 +44,13 @@ pub(super) struct MatchArgs {
     #[arg(long)]
     gauntlet: bool,
 
-    /// Transcripts or positions, one a line [default: balanced random ones from --seed]
+    /// Games or positions in any format that convert reads [default: balanced random ones from --seed]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
+
+    /// Take only the first N moves of each game in the file
+    #[arg(long, value_name = "N", requires = "openings")]
+    opening_moves: Option<usize>,
 
     /// Take the file's openings in an order from --seed
     #[arg(long, requires = "openings")]
@@ -139,6 +143,7 @@ pub(super) fn play(args: MatchArgs, options: &Options) -> Result<(), Failure> {
         settings: args.settings(options).map_err(Failure::usage)?,
         size: options.size,
         openings: args.openings,
+        opening_moves: args.opening_moves,
         shuffle: args.shuffle,
         seed: options.seed,
         shard: args.shard,

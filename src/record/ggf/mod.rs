@@ -5,5 +5,8 @@ mod read;
 mod tests;
 mod write;
 
-pub(crate) use read::{parse, parse_move};
-pub(crate) use write::{format, format_move};
+pub(crate) use read::parse;
+pub(crate) use write::format;
+
+/// The place written for a game whose own is unknown.
+const OWN_PLACE: &str = "Outflank";

@@ -3,11 +3,12 @@
 
 use std::time::Duration;
 
+use super::OWN_PLACE;
 use crate::board::{Color, Move, Position, RuleSet, Rules, Size};
 use crate::game::{Clock, Game};
-use crate::record::error::Excerpt;
-use crate::record::transcript::{next_move_number, not_a_move};
-use crate::record::{Note, Player, Record, RecordError, parse_position};
+use crate::record::text::{number, plain_text};
+use crate::record::transcript::not_a_move;
+use crate::record::{Note, Player, Record, RecordError, is_othello, parse_position};
 
 /// Reads `(;GM[Othello]...;)`. The game gives the size, but GGF cannot express a rule set.
 pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
@@ -16,10 +17,12 @@ pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
     record.black = tags.player("PB", "TB");
     record.white = tags.player("PW", "TW");
     record.result = tags.get("RE").and_then(|result| number(before(result, ':')));
+    record.event = tags.get("PC").filter(|&place| place != OWN_PLACE).unwrap_or_default().into();
+    record.date = tags.get("DT").unwrap_or_default().into();
     for &(name, value) in &tags.0 {
         match name {
-            "B" => add_move(&mut record, Color::Black, value)?,
-            "W" => add_move(&mut record, Color::White, value)?,
+            "B" | "b" => add_move(&mut record, Color::Black, value)?,
+            "W" | "w" => add_move(&mut record, Color::White, value)?,
             _ => {}
         }
     }
@@ -27,7 +30,7 @@ pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
 }
 
 /// Reads `square/eval/time`, of which only the square is needed.
-pub(crate) fn parse_move(text: &str) -> Option<(Move, Note)> {
+fn parse_move(text: &str) -> Option<(Move, Note)> {
     let mut fields = text.split('/');
     let written = fields.next()?.trim().parse().ok()?;
     let eval = fields.next().and_then(number);
@@ -35,16 +38,9 @@ pub(crate) fn parse_move(text: &str) -> Option<(Move, Note)> {
 }
 
 fn add_move(record: &mut Record, color: Color, text: &str) -> Result<(), RecordError> {
-    let (written, note) =
-        parse_move(text).ok_or_else(|| not_a_move(record.game(), before(text, '/')))?;
-    let position = record.game().position();
-    let implied_pass = position.must_pass() && written != Move::Pass;
-    let mover = if implied_pass { position.side().other() } else { position.side() };
-    if mover != color && !position.is_over() {
-        let number = next_move_number(record.game());
-        return Err(RecordError::OutOfTurn { number, attempted: written, color });
-    }
-    Ok(record.replay(written, note)?)
+    let (written, note) = parse_move(&plain_text(text))
+        .ok_or_else(|| not_a_move(record.game(), before(text, '/')))?;
+    record.replay_as(color, written, note)
 }
 
 /// Names and values, in the order written.
@@ -52,33 +48,31 @@ struct Tags<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> Tags<'a> {
     fn split(text: &'a str) -> Result<Self, RecordError> {
-        let expected = |expected, at| RecordError::Ggf { expected, found: Excerpt::of(at) };
+        let expected = |expected, at| RecordError::syntax("GGF", expected, at);
         let (_, mut rest) = text.split_once("(;").ok_or_else(|| expected("(;", text))?;
-        let mut tags = Vec::new();
+        let mut tags = Vec::with_capacity(80);
         loop {
             rest = rest.trim_start();
-            if rest.starts_with(";)") {
+            if rest.strip_prefix(';').is_some_and(|end| end.trim_start().starts_with(')')) {
                 return Ok(Self(tags));
             }
-            let is_name = |name: &str| name.bytes().all(|letter| letter.is_ascii_alphanumeric());
-            let (name, after) = rest
-                .split_once('[')
-                .filter(|&(name, _)| is_name(name))
-                .ok_or_else(|| expected("a tag or ;)", rest))?;
-            let (value, after) = after.split_once(']').ok_or_else(|| expected("]", rest))?;
-            tags.push((name, value.trim()));
-            rest = after;
+            let (name, after) =
+                rest.split_at(rest.bytes().take_while(u8::is_ascii_alphanumeric).count());
+            let after = after.strip_prefix('[').ok_or_else(|| expected("a tag or ;)", rest))?;
+            let end = after.bytes().position(|byte| byte == b']');
+            let end = end.ok_or_else(|| expected("]", rest))?;
+            tags.push((name, after[..end].trim()));
+            rest = &after[end + 1..];
         }
     }
 
     fn get(&self, wanted: &str) -> Option<&'a str> {
-        self.0.iter().find(|&&(name, _)| name == wanted).map(|&(_, value)| value)
+        self.0.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted)).map(|&(_, value)| value)
     }
 
     fn start(&self, set: RuleSet) -> Result<Position, RecordError> {
-        let is_othello = |game: &str| ["othello", "reversi"].contains(&&*game.to_lowercase());
         if let Some(game) = self.get("GM").filter(|game| !is_othello(game)) {
-            return Err(unsupported("GM", game));
+            return Err(RecordError::unsupported("GM", game));
         }
         let typed_size = self.get("TY").filter(|kind| !kind.is_empty()).map(size_of_type);
         let size = typed_size.transpose()?.unwrap_or_default();
@@ -86,7 +80,11 @@ impl<'a> Tags<'a> {
             return Ok(Position::start(Rules { size, set }));
         };
         let (width, cells) = split_digits(board);
-        parse_position(cells, Some(width.parse().map_err(|_| unsupported("BO", width))?), set)
+        parse_position(
+            cells,
+            Some(width.parse().map_err(|_| RecordError::unsupported("BO", width))?),
+            set,
+        )
     }
 
     fn player(&self, name_tag: &str, clock_tag: &str) -> Player {
@@ -101,11 +99,7 @@ impl<'a> Tags<'a> {
 fn size_of_type(kind: &str) -> Result<Size, RecordError> {
     let (width, _) = split_digits(kind.trim_start_matches(char::is_alphabetic));
     let size = width.parse().ok().filter(|_| !kind.contains(['a', 'A']));
-    size.ok_or_else(|| unsupported("TY", kind))
-}
-
-fn unsupported(name: &str, value: &str) -> RecordError {
-    RecordError::Unsupported(Excerpt::of(&format!("{name}[{value}]")))
+    size.ok_or_else(|| RecordError::unsupported("TY", kind))
 }
 
 /// Reads `main/increment/grace`. A clock with no time on it means an untimed game.
@@ -119,11 +113,6 @@ fn clock(text: &str) -> Option<Clock> {
 fn duration(text: &str) -> Option<Duration> {
     let seconds = text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))?;
     Duration::try_from_secs_f64(seconds).ok()
-}
-
-/// NBoard writes a decimal comma in some locales.
-fn number(text: &str) -> Option<f64> {
-    text.trim().replace(',', ".").parse().ok().filter(|value: &f64| value.is_finite())
 }
 
 fn before(text: &str, end: char) -> &str {

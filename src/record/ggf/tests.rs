@@ -22,8 +22,7 @@ fn names_result_clocks_and_notes_are_read() {
     assert_eq!(record.game().start().rules().size, Size::Four);
     let left = |color| record.clock(color).unwrap().remaining.as_secs_f64();
     assert_eq!((left(Color::Black), left(Color::White)), (292.5, 3602.5));
-    let moves: Vec<_> = record.moves().map(|(_, played, note)| format_move(played, note)).collect();
-    assert_eq!(moves, ["B1//7.500", "A1/-1.25/0.500", "A2"]);
+    assert!(format(&record).ends_with("]B[B1//7.500]W[A1/-1.25/0.500]B[A2];)"));
 }
 
 #[test]
@@ -96,6 +95,19 @@ fn a_damaged_game_is_refused_or_can_be_written_again() {
         bytes[rng.random_range(0..SMALL.len())] = rng.random();
         if let Ok(record) = read(&String::from_utf8_lossy(&bytes)) {
             assert_eq!(read(&format(&record)).unwrap().game(), record.game());
+        }
+    }
+}
+
+#[test]
+fn decimals_print_as_the_standard_library_prints_them() {
+    let mut rng = seeded(6);
+    for _ in 0..2000 {
+        let value = f64::from(rng.random_range(-9999..9999) >> rng.random_range(0..14)) / 100.0;
+        for places in [2, 3] {
+            let mut fast = String::new();
+            write::push_decimal(&mut fast, value, places);
+            assert_eq!(fast, format!("{value:.places$}"));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Answers GTP; see `protocol-spec/gtp.md`.
 
 mod clocks;
+mod load;
 mod table;
 mod views;
 
@@ -49,6 +50,13 @@ impl Gtp {
         self.clocks.refill();
     }
 
+    fn load(&mut self, file: &str, before: Option<usize>) -> Result<String, String> {
+        let game = load::load(file, before, self.position().rules().set);
+        self.table = Table::holding(game.map_err(|cause| format!("cannot load file: {cause}"))?);
+        self.clocks.refill();
+        Ok(String::new())
+    }
+
     fn think(&mut self, question: Question, out: &mut Outbox) -> Step {
         let color = question.color;
         match self.table.turn_of(color) {
@@ -84,6 +92,10 @@ impl Gtp {
             }
             Command::RegGenMove(color) => {
                 return self.think(Question { id, color, binding: false }, out);
+            }
+            Command::LoadSgf(file, before) => {
+                out.send(Reply { id, outcome: self.load(&file, before) });
+                return Step::Continue;
             }
             Command::ProtocolVersion => Ok("2".into()),
             Command::Name => Ok(NAME.into()),

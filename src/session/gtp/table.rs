@@ -29,6 +29,16 @@ impl Table {
         Self { game: Game::new(Position::start(rules)), undo_stack: Vec::new() }
     }
 
+    /// Each disc of `game` can be taken back, with the pass before it.
+    pub(super) fn holding(game: Game) -> Self {
+        let (mut undo_stack, mut turns_before) = (Vec::new(), 0);
+        for (turns, _) in (1..).zip(game.moves()).filter(|&(_, played)| played != Move::Pass) {
+            undo_stack.push(Steps { turns_before, count: 1 });
+            turns_before = turns;
+        }
+        Self { game, undo_stack }
+    }
+
     pub(super) fn position(&self) -> Position {
         self.game.position()
     }

@@ -48,9 +48,30 @@ impl Input {
         shard: Shard,
         ahead: usize,
     ) -> Result<Self, BatchError> {
-        let open = || Reader::open(path, size, set).map(|reader| share(reader, shard));
+        Self::read(path, || Reader::open(path, size, set), shard, ahead)
+    }
+
+    /// The same, for a writer who may wait for the answer to each line that it sends down a pipe.
+    pub(crate) fn open_prompt(
+        path: &Path,
+        size: Option<Size>,
+        set: RuleSet,
+        shard: Shard,
+        ahead: usize,
+    ) -> Result<Self, BatchError> {
+        let adapt = |reader: Reader| if is_pipe(path) { reader.without_waiting() } else { reader };
+        Self::read(path, || Reader::open(path, size, set).map(adapt), shard, ahead)
+    }
+
+    fn read(
+        path: &Path,
+        open: impl Fn() -> Result<Reader, ReadError>,
+        shard: Shard,
+        ahead: usize,
+    ) -> Result<Self, BatchError> {
+        let open = || open().map(|reader| share(reader, shard));
         let mut items = open()?;
-        if path == Path::new("-") || !path.is_file() {
+        if is_pipe(path) {
             return Ok(Self::piped(items, ahead)?);
         }
         let total = if io::stderr().is_terminal() { Some(open()?.count() as u64) } else { None };
@@ -81,6 +102,10 @@ impl Iterator for Input {
     fn next(&mut self) -> Option<Item> {
         self.first.pop_front().or_else(|| self.rest.next())
     }
+}
+
+fn is_pipe(path: &Path) -> bool {
+    path == Path::new("-") || !(path.is_file() || path.is_dir())
 }
 
 /// A malformed record keeps its place, so that mending it moves no other to another shard.

@@ -4,10 +4,10 @@ use indicatif::ProgressBar;
 
 use super::MatchError;
 use super::folder::Journal;
-use super::outcome::Outcome;
 use super::schedule::Fixture;
 use super::standings::Standings;
 use super::summary::headline;
+use crate::record::stored::Outcome;
 use crate::tools::{Shard, notice, progress_bar};
 
 pub(super) struct Desk {

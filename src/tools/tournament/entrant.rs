@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::{Seconds, Text};
 use crate::game::Clock;
 use crate::protocol::Protocol;
+use crate::record::stored::{Seconds, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

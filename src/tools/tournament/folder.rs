@@ -7,14 +7,12 @@ use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use super::outcome::Outcome;
+use super::MatchError;
 use super::plan::Plan;
 use super::standings::Standings;
-use super::{MatchError, stored};
 use crate::record::printable;
+use crate::record::stored::{self, GAMES, Outcome, PLAN};
 
-const PLAN: &str = "match.json";
-const GAMES: &str = "games.jsonl";
 const LOCK: &str = "match.lock";
 
 const MAX_PLAN_BYTES: u64 = 1 << 30;

@@ -11,12 +11,12 @@ use tokio::runtime::{Builder, Runtime};
 use super::desk::Desk;
 use super::folder::Journal;
 use super::halt::Halt;
-use super::outcome::Outcome;
 use super::plan::Plan;
 use super::schedule::Fixture;
 use super::signals::Signals;
 use super::table::Table;
 use super::{MatchError, referee};
+use crate::record::stored::Outcome;
 use crate::tools::notice;
 
 struct Hall<'a> {

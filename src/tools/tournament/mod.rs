@@ -11,7 +11,6 @@ mod folder;
 mod hall;
 mod halt;
 mod openings;
-mod outcome;
 mod plan;
 mod player;
 mod referee;
@@ -20,13 +19,14 @@ mod settings;
 mod signals;
 mod standings;
 mod stats;
-mod stored;
 mod summary;
 mod table;
+mod verify;
 
 use std::io;
 use std::path::PathBuf;
 
+pub(crate) use crate::record::stored::{Seconds, Text};
 use desk::Desk;
 pub(crate) use entrant::{Entrant, TimeLimit};
 use folder::Folder;
@@ -35,13 +35,12 @@ use plan::Plan;
 pub(crate) use settings::Settings;
 use standings::Standings;
 pub(crate) use stats::Sprt;
-pub(crate) use stored::{Seconds, Text};
 pub(crate) use summary::Summary;
 
 use super::{Shard, notice};
 use crate::board::Size;
 use crate::engine::EngineError;
-use crate::record::ReadError;
+use crate::record::{ReadError, stored};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MatchError {
@@ -75,6 +74,7 @@ pub(crate) struct Request {
     /// The size, if the user named one. Otherwise the openings decide.
     pub(crate) size: Option<Size>,
     pub(crate) openings: Option<PathBuf>,
+    pub(crate) opening_moves: Option<usize>,
     pub(crate) shuffle: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Shard,
@@ -101,8 +101,14 @@ impl Request {
         let openings = match (&self.openings, stored) {
             (Some(file), _) => {
                 let seed = self.shuffle.then_some(seed);
-                let (openings, size) =
-                    Openings::read(file, self.size, settings.rules.0, rounds, seed)?;
+                let (openings, size) = Openings::read(
+                    file,
+                    self.size,
+                    settings.rules.0,
+                    self.opening_moves,
+                    rounds,
+                    seed,
+                )?;
                 settings.size = Text(size);
                 openings
             }

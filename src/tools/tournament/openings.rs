@@ -14,7 +14,7 @@ use super::{Entrant, MatchError, balanced};
 use crate::board::{Position, RuleSet, Rules, Size};
 use crate::game::Game;
 use crate::protocol::Protocol;
-use crate::record::{Entry, Reader, parse_line, printable};
+use crate::record::{Entry, Reader, format_transcript, parse_line, printable};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Openings {
@@ -33,11 +33,12 @@ impl Openings {
     }
 
     /// Checks the whole file and keeps `rounds` openings: the first, or with a seed a random
-    /// sample. Also returns their size.
+    /// sample. Each is cut to its first `moves`. Also returns their size.
     pub(super) fn read(
         path: &Path,
         mut size: Option<Size>,
         set: RuleSet,
+        moves: Option<usize>,
         rounds: usize,
         seed: Option<u64>,
     ) -> Result<(Self, Size), MatchError> {
@@ -46,19 +47,22 @@ impl Openings {
         let mut lines = Vec::new();
         for (seen, entry) in (0..).zip(Reader::open(path, size, set)?) {
             let Entry { line, record } = entry?;
-            let found = record.game().start().rules().size;
+            let mut game = record.game().clone();
+            game.keep_moves(moves.unwrap_or(usize::MAX));
+            let found = game.start().rules().size;
             let refuse =
                 |cause| MatchError::Content { place: format!("{file}, line {line}"), cause };
             if *size.get_or_insert(found) != found {
                 return Err(refuse("the size differs from that of the first opening".into()));
             }
-            check_unfinished(record.game()).map_err(refuse)?;
+            let hint = "; --opening-moves N takes only its first moves";
+            check_unfinished(&game).map_err(|cause| refuse(cause + hint))?;
             if lines.len() < rounds {
-                lines.push(line_of(record.game()));
+                lines.push(line_of(&game));
             } else if let Some(rng) = &mut rng
                 && let Some(kept) = lines.get_mut(rng.random_range(0..=seen as u64) as usize)
             {
-                *kept = line_of(record.game());
+                *kept = line_of(&game);
             }
         }
         if let Some(rng) = &mut rng {
@@ -109,9 +113,9 @@ impl Openings {
 }
 
 fn line_of(game: &Game) -> Box<str> {
-    let start = game.start();
-    let moves: String = game.moves().filter_map(|at| Some(at.square()?.to_string())).collect();
-    if start == Position::start(start.rules()) { moves } else { format!("{start};{moves}") }.into()
+    let rules = game.start().rules();
+    let is_bare_start = game.position() == Position::start(rules);
+    if is_bare_start { "".into() } else { format_transcript(game, rules).into() }
 }
 
 fn parse(line: &str, rules: Rules) -> Result<Game, String> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use super::openings::Openings;
-use super::stored::{self, Text};
+use crate::record::stored::{self, Text};
 use crate::tools::Shard;
 
 #[derive(Debug, Serialize, Deserialize)]

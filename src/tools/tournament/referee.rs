@@ -4,14 +4,13 @@ use std::time::{Duration, Instant};
 
 use tokio::time::timeout;
 
-use super::outcome::{End, Outcome};
 use super::player::{Answer, Fault, Turn};
 use super::schedule::Fixture;
-use super::stored::{Seconds, Text, VERSION};
 use super::table::{Table, within};
 use super::{MatchError, TimeLimit};
 use crate::board::{Color, Move};
 use crate::game::{Clock, Game};
+use crate::record::stored::{End, Outcome, Seconds, Text, VERSION};
 
 const COLORS: [Color; 2] = [Color::Black, Color::White];
 

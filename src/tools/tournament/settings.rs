@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::Entrant;
 use super::stats::Sprt;
-use super::stored::{Seconds, Text};
 use crate::board::{RuleSet, Rules, Size};
 use crate::protocol::excerpt;
+use crate::record::stored::{Seconds, Text};
 
 const MAX_ENGINES: usize = 64;
 const MAX_GAMES: u64 = 10_000_000;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use super::Settings;
-use super::outcome::{End, Outcome};
 use super::schedule::{Fixture, Schedule};
 use super::stats::{Evidence, Pairs, Verdict};
+use super::verify::verify;
 use crate::board::Color;
+use crate::record::stored::{End, Outcome};
 
 /// Losses, draws and wins: the index is the game's half points.
 pub(super) type Results = [u64; 3];
@@ -77,7 +78,7 @@ impl Standings {
 
     /// Enters a game that was read from a file.
     pub(super) fn restore(&mut self, game: &Outcome) -> Result<(), String> {
-        let fixture = game.verify(&self.settings, &self.schedule)?;
+        let fixture = verify(game, &self.settings, &self.schedule)?;
         if self.has(fixture.game) {
             return Err(format!("game {} has been counted already", game.id));
         }

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use tokio::time::timeout;
 
-use super::outcome::End;
 use super::player::{Fault, Player};
 use super::{MatchError, Settings};
 use crate::record::printable;
+use crate::record::stored::End;
 
 /// More would save start-ups in a large field, but each engine holds on to its memory.
 const MAX_RUNNING: usize = 4;

@@ -143,3 +143,15 @@ fn a_set_up_position_is_played_from_its_own_side_to_move() {
         assert_eq!((moves(game)[0], &game["margin"]), (first, &json!(-48)));
     }
 }
+
+#[test]
+fn whole_games_in_any_format_serve_as_openings() {
+    let arena = Arena::new();
+    arena
+        .write("games.pgn", "[Event \"wipe-out\"]\n1. d3 c3 2. b3 d2 3. e1 d6 4. d7 e3 5. f4 64-0");
+    let args = format!("match {DUEL} --openings games.pgn --games 2 --out run");
+    arena.run(&args).assert_fails(1, "already over; --opening-moves N");
+    arena.run(&format!("{args} --opening-moves 4")).success();
+    let games = arena.run("convert run --to transcript").success();
+    assert_eq!(games.lines().filter(|game| game.starts_with("d3c3b3d2")).count(), 2);
+}

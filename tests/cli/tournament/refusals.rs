@@ -54,7 +54,7 @@ fn an_engine_that_cannot_start_leaves_the_folder_free() {
 fn a_bad_opening_is_reported_even_if_the_match_would_not_reach_it() {
     let arena = Arena::new();
     for (book, message) in [
-        ("f5d6\nf5f6\nd3d4d5\n", "book.txt, line 3: move 2 (d4) is illegal"),
+        ("f5d6\nf5f6\nd3d4d5\n", "book.txt, game 3, line 3: move 2 (d4) is illegal"),
         ("f5d6\nd3c3b3d2e1d6d7e3f4\n", "line 2: the game is already over"),
         ("f5d6\n-----OX--XO----- X\n", "line 2: the size differs"),
         ("# nothing\n", "it has no openings"),

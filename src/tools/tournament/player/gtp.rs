@@ -9,7 +9,7 @@ use super::{Answer, Fault, Process, Turn};
 use crate::board::{Color, Move, Position, Rules};
 use crate::protocol::excerpt;
 use crate::protocol::gtp::{Command, Reply};
-use crate::tools::tournament::outcome::End;
+use crate::record::stored::End;
 use crate::tools::tournament::{Entrant, TimeLimit};
 
 const SECOND: Duration = Duration::from_secs(1);

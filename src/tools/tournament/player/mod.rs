@@ -15,10 +15,10 @@ use std::io;
 use process::Process;
 
 use super::Entrant;
-use super::outcome::End;
 use crate::board::{Color, Move, Rules};
 use crate::game::{Clock, Game};
 use crate::protocol::{Protocol, excerpt};
+use crate::record::stored::End;
 
 /// Why an engine loses a game that is not over.
 #[derive(Debug)]

@@ -18,8 +18,8 @@ use super::Fault;
 use super::warden::Warden;
 use crate::protocol::{LineSplitter, excerpt};
 use crate::record::printable;
+use crate::record::stored::End;
 use crate::tools::tournament::Entrant;
-use crate::tools::tournament::outcome::End;
 
 /// What an engine may print between a command and its answer.
 const MAX_OUTPUT_MIB: usize = 4;

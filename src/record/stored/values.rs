@@ -8,7 +8,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// The version of `match.json` and of each line of `games.jsonl`.
-pub(super) const VERSION: u32 = 1;
+pub(crate) const VERSION: u32 = 1;
 
 /// A value stored as the text that users type for it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,7 +47,7 @@ impl TryFrom<f64> for Seconds {
 }
 
 /// Parses a file's content. A later release's is named as such, however it differs.
-pub(super) fn parse<T: for<'de> Deserialize<'de>>(json: &[u8]) -> Result<T, String> {
+pub(crate) fn parse<T: for<'de> Deserialize<'de>>(json: &[u8]) -> Result<T, String> {
     #[derive(Deserialize)]
     struct Stamp {
         version: u32,

@@ -1,0 +1,110 @@
+//! `outflank convert`.
+
+use std::fs;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::{ValueEnum, value_parser};
+use indicatif::ProgressBar;
+
+use super::{Failure, Options};
+use crate::record::{Output, Reader, printable};
+use crate::tools::convert::{ConvertError, Tally, convert};
+use crate::tools::{Replacement, notice, progress_bar};
+
+/// Write games in another format
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// Transcripts, GGF, SGF, PGN, WTHOR, Othello Quest, OBF or a match folder; - is standard input
+    file: PathBuf,
+
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: Format,
+
+    /// With obf: each game's position at N empty squares [default: its last position]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=64))]
+    empties: Option<u8>,
+
+    /// Write to FILE, which is replaced only once all is written [default: standard output]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Transcript,
+    Ggf,
+    Sgf,
+    Pgn,
+    Obf,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank convert WTH_2024.wtb --to pgn --out 2024.pgn
+  outflank convert games.ggf --to obf --empties 20 | outflank solve -
+  echo f5d6c3 | outflank convert - --to sgf";
+
+impl Args {
+    fn output(&self, options: &Options) -> Result<Output, Failure> {
+        Ok(match (self.to, self.empties) {
+            (Format::Obf, empties) => Output::Obf(empties),
+            (_, Some(_)) => return Err(Failure::usage("--empties goes with --to obf")),
+            (Format::Transcript, _) => Output::Transcript(options.rules()),
+            (Format::Ggf, _) => Output::Ggf,
+            (Format::Sgf, _) => Output::Sgf,
+            (Format::Pgn, _) => Output::Pgn,
+        })
+    }
+}
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let output = args.output(options)?;
+    let reader = Reader::open(&args.file, options.size, options.rule_set)?;
+    let write = |mut out: &mut dyn Write, bar| convert(reader, output, &mut out, &bar);
+    let bar = || progress_bar(None, "games");
+    let tally = match args.out.as_deref().filter(|&path| path != Path::new("-")) {
+        Some(path) => to_file(path, &args.file, |out| write(out, bar()))?,
+        None if io::stdout().is_terminal() => write(&mut io::stdout(), ProgressBar::hidden())
+            .map_err(explain(Failure::writing_results))?,
+        None => write(&mut BufWriter::with_capacity(1 << 16, io::stdout().lock()), bar())
+            .map_err(explain(Failure::writing_results))?,
+    };
+    let Tally { written, left_out, malformed } = tally;
+    if let Some(empties) = args.empties.filter(|_| left_out > 0) {
+        notice(format_args!("note: left out {left_out} with no position at {empties} empties"));
+    }
+    match (malformed, written + left_out) {
+        (0, 0) => Err(Failure::input("the input holds no games")),
+        (0, _) => Ok(()),
+        _ => Err(Failure::input(format_args!("{written} converted, {malformed} not readable"))),
+    }
+}
+
+/// The file is left alone if there is nothing to put in its place.
+fn to_file(
+    path: &Path,
+    input: &Path,
+    write: impl FnOnce(&mut Replacement) -> Result<Tally, ConvertError>,
+) -> Result<Tally, Failure> {
+    let name = printable(&path.to_string_lossy());
+    if fs::canonicalize(path).is_ok_and(|out| fs::canonicalize(input).is_ok_and(|it| it == out)) {
+        return Err(Failure::usage(format_args!("{name} is the input; name another for --out")));
+    }
+    let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));
+    let mut file = Replacement::create(path).map_err(failed)?;
+    let tally = write(&mut file).map_err(explain(failed))?;
+    if tally.written > 0 {
+        file.commit().map_err(failed)?;
+    }
+    Ok(tally)
+}
+
+fn explain(writing: impl FnOnce(io::Error) -> Failure) -> impl FnOnce(ConvertError) -> Failure {
+    |error| match error {
+        ConvertError::Read(cause) => cause.into(),
+        ConvertError::Write(cause) => writing(cause),
+    }
+}

@@ -1,0 +1,63 @@
+//! One game as a JSON object: a line of a match folder, or a record of Othello Quest.
+
+use serde_json::Value;
+
+use super::stored::{self, Outcome};
+use super::text::plain_text;
+use super::transcript::not_a_move;
+use super::{Note, Record, RecordError, parse_line, printable};
+use crate::board::{Move, Position, RuleSet, Rules, Size};
+use crate::game::Game;
+
+pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
+    let refusal = match stored::parse::<Outcome>(text.as_bytes()) {
+        Ok(outcome) => return outcome.record(set),
+        Err(refusal) => refusal,
+    };
+    let object: Value = serde_json::from_str(text)
+        .map_err(|cause| RecordError::Json(printable(&cause.to_string())))?;
+    if object.get("version").is_some() && object.get("start").is_some() {
+        return Err(RecordError::Json(refusal));
+    }
+    quest(&object, set)
+}
+
+/// The site wraps a record in other objects, depending on the page.
+fn find<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
+    object.get(key).or_else(|| object.as_object()?.values().find_map(|inner| find(inner, key)))
+}
+
+fn quest(object: &Value, set: RuleSet) -> Result<Record, RecordError> {
+    let moves = find(object, "moves").and_then(Value::as_array);
+    let moves = moves.ok_or_else(|| RecordError::Json("it has no list of \"moves\"".into()))?;
+    let mut record = Record::from(Game::new(quest_start(object, set)?));
+    for (number, entry) in (1..).zip(moves) {
+        let written = match entry.get("m").unwrap_or(entry) {
+            Value::String(text) if text == "-" => Ok(Move::Pass),
+            Value::String(text) => plain_text(text).trim().parse().map_err(|_| text.clone()),
+            // The list may close with how the game ended.
+            Value::Object(_) if number == moves.len() => break,
+            other => Err(other.to_string()),
+        };
+        let written = written.map_err(|found| not_a_move(record.game(), &found))?;
+        record.replay(written, Note::default())?;
+    }
+    [record.black.name, record.white.name] = [0, 1].map(|index| {
+        let player = find(object, "players").and_then(|players| players.get(index));
+        let name = player.and_then(|player| player.get("name").unwrap_or(player).as_str());
+        name.unwrap_or_default().into()
+    });
+    Ok(record)
+}
+
+fn quest_start(object: &Value, set: RuleSet) -> Result<Position, RecordError> {
+    let size = find(object, "size").and_then(Value::as_u64).map(|width| {
+        let width = width.to_string();
+        width.parse::<Size>().map_err(|_| RecordError::unsupported("size", &width))
+    });
+    let size = size.transpose()?;
+    match find(object, "startPos").and_then(Value::as_str) {
+        Some(text) => parse_line(text, size, set).map(|game| game.position()),
+        None => Ok(Position::start(Rules { size: size.unwrap_or_default(), set })),
+    }
+}

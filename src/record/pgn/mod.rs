@@ -1,0 +1,14 @@
+//! PGN, as WTHOR's converter, the playing sites and Edax write it.
+
+mod fen;
+mod read;
+mod scan;
+mod write;
+
+pub(super) use read::parse;
+pub(super) use scan::{is_tag, scan, starts_game};
+pub(super) use write::format;
+
+/// Our own tags for WTHOR's result of perfect play.
+const PERFECT_EMPTIES: &str = "PerfectPlayEmpties";
+const PERFECT_MARGIN: &str = "PerfectPlayMargin";

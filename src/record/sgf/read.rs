@@ -1,0 +1,179 @@
+//! Reads the main line of one SGF game.
+//!
+//! Black's d3 is `dc` to Quarry, `df` to GoGui, which counts rows from the bottom, and `d3` to
+//! Edax and OthelloTk.
+
+use crate::board::{Bitboard, Color, Move, Position, Rules, Size, Square, squares};
+use crate::game::Game;
+use crate::record::text::{find_unescaped, number, plain, plain_text, unescaped};
+use crate::record::transcript::not_a_move;
+use crate::record::{Note, Record, RecordError, is_othello};
+
+/// A game with no `SZ` has the size of `rules`.
+pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, RecordError> {
+    let line = MainLine::split(text)?;
+    if let Some(game) = line.get("GM").filter(|&game| game != "2" && !is_othello(game)) {
+        return Err(RecordError::unsupported("GM", game));
+    }
+    let sized = |width: &str| width.parse().map_err(|_| RecordError::unsupported("SZ", width));
+    let rules = Rules { size: line.get("SZ").map_or(Ok(rules.size), sized)?, ..rules };
+    let grid = line.grid(rules);
+    let mut record = Record::from(Game::new(line.start(grid, rules)?));
+    for &(name, value) in &line.0 {
+        if let Some(color) = mover(name) {
+            let written = grid.read_move(value).ok_or_else(|| not_a_move(record.game(), value))?;
+            record.replay_as(color, written, Note::default())?;
+        } else if is_setup(name) && !record.game().turns().is_empty() {
+            return Err(RecordError::syntax("SGF", "no more set-up after the first move", name));
+        }
+    }
+    let text_of = |name| line.get(name).map(unescaped).unwrap_or_default();
+    [record.black.name, record.white.name, record.event, record.date] =
+        ["PB", "PW", "EV", "DT"].map(text_of);
+    (record.result, record.winner) = result(&text_of("RE"));
+    Ok(record)
+}
+
+fn mover(name: &str) -> Option<Color> {
+    match name {
+        "B" | "b" | "1" => Some(Color::Black),
+        "W" | "w" | "2" => Some(Color::White),
+        _ => None,
+    }
+}
+
+fn is_setup(name: &str) -> bool {
+    ["AB", "AW", "AE"].iter().any(|setup| setup.eq_ignore_ascii_case(name))
+}
+
+/// Black's margin from `W+26` or `0`, or just the winner from `B+Resign`.
+fn result(text: &str) -> (Option<f64>, Option<Color>) {
+    let Some((winner, margin)) = text.split_once('+') else {
+        return ((text == "0" || text.eq_ignore_ascii_case("draw")).then_some(0.0), None);
+    };
+    match (mover(winner), number(margin)) {
+        (Some(winner), Some(margin)) => (Some(f64::from(winner.sign()) * margin), None),
+        (winner, _) => (None, winner),
+    }
+}
+
+/// How two letters name a square.
+#[derive(Clone, Copy)]
+struct Grid {
+    size: Size,
+    counts_from_bottom: bool,
+}
+
+impl Grid {
+    fn read_square(self, text: &str) -> Option<Square> {
+        let text = plain_text(text);
+        let &[column, row] = text.as_bytes() else { return None };
+        if row.is_ascii_digit() {
+            return text.parse().ok();
+        }
+        let index = |letter: u8| usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a'));
+        let mirrored = (self.size.width() - 1).checked_sub(index(row));
+        Square::at(index(column), if self.counts_from_bottom { mirrored? } else { index(row) })
+    }
+
+    fn read_move(self, text: &str) -> Option<Move> {
+        if text.is_empty() || text.eq_ignore_ascii_case("tt") {
+            return Some(Move::Pass);
+        }
+        self.read_square(text).map(Move::Place).or_else(|| text.parse().ok())
+    }
+
+    /// Reads one square, or the corners of a rectangle.
+    fn read_area(self, text: &str) -> Option<Bitboard> {
+        let (first, last) = text.split_once(':').unwrap_or((text, text));
+        let on_board = |text| self.read_square(text).filter(|&square| self.size.contains(square));
+        let (first, last) = (on_board(first)?, on_board(last)?);
+        let is_between = |square, axis: fn(Square) -> usize| {
+            (axis(first).min(axis(last))..=axis(first).max(axis(last))).contains(&axis(square))
+        };
+        let is_inside =
+            |&at: &Square| is_between(at, Square::row) && is_between(at, Square::column);
+        Some(squares(!0).filter(is_inside).map(Square::bit).sum())
+    }
+}
+
+/// Each value of the first variation with its property's name, in the order written.
+struct MainLine<'a>(Vec<(&'a str, &'a str)>);
+
+impl<'a> MainLine<'a> {
+    /// The first variation of every branch comes first, so the line ends at the first `)`.
+    fn split(mut rest: &'a str) -> Result<Self, RecordError> {
+        let expected = |expected, at| RecordError::syntax("SGF", expected, at);
+        let (mut values, mut name) = (Vec::with_capacity(80), "");
+        loop {
+            if let Some(after) = rest.strip_prefix('[').filter(|_| !name.is_empty()) {
+                let end = find_unescaped(after, |_, letter| letter == ']');
+                let end = end.ok_or_else(|| expected("]", rest))?;
+                values.push((name, after[..end].trim()));
+                rest = &after[end + 1..];
+            } else if let Some(after) = rest.strip_prefix(['(', ';']) {
+                (name, rest) = ("", after);
+            } else if let Some(after) = rest.strip_prefix(|letter| plain(letter) == ' ') {
+                rest = after;
+            } else if rest.starts_with(')') {
+                return Ok(Self(values));
+            } else {
+                let at = rest;
+                (name, rest) = at.split_at(at.bytes().take_while(u8::is_ascii_alphabetic).count());
+                if name.is_empty() || !rest.trim_start().starts_with('[') {
+                    return Err(expected("a property", at));
+                }
+            }
+        }
+    }
+
+    fn all(&self, wanted: &'static str) -> impl Iterator<Item = &'a str> {
+        let named = self.0.iter().filter(move |(name, _)| name.eq_ignore_ascii_case(wanted));
+        named.map(|&(_, value)| value)
+    }
+
+    fn get(&self, wanted: &'static str) -> Option<&'a str> {
+        self.all(wanted).next()
+    }
+
+    fn first_move(&self) -> Option<(Color, &'a str)> {
+        self.0.iter().find_map(|&(name, value)| Some((mover(name)?, value)))
+    }
+
+    fn places_discs(&self) -> bool {
+        self.get("AB").or_else(|| self.get("AW")).is_some()
+    }
+
+    /// From the standard start only one direction makes the first move legal. Otherwise GoGui
+    /// is known by writing no `GM`.
+    fn grid(&self, rules: Rules) -> Grid {
+        let grid = |counts_from_bottom| Grid { size: rules.size, counts_from_bottom };
+        let opens = |grid: &Grid| {
+            let first = self.first_move().and_then(|(_, value)| grid.read_move(value));
+            first.is_some_and(|first| Position::start(rules).play(first).is_ok())
+        };
+        let usual = grid(self.get("GM").is_none());
+        let other = grid(!usual.counts_from_bottom);
+        if !self.places_discs() && !opens(&usual) && opens(&other) { other } else { usual }
+    }
+
+    /// Discs that are placed stand on an empty board.
+    fn start(&self, grid: Grid, rules: Rules) -> Result<Position, RecordError> {
+        let area = |name| {
+            self.all(name).filter(|value| !value.is_empty()).try_fold(0, |sum, value| {
+                let area = grid.read_area(value).map(|area| sum | area);
+                area.ok_or_else(|| RecordError::syntax("SGF", "a square to set up", value))
+            })
+        };
+        let ([black, white], first_mover) = if self.places_discs() {
+            ([area("AB")?, area("AW")?], self.first_move().map(|(color, _)| color))
+        } else {
+            ([Color::Black, Color::White].map(|color| Position::start(rules).discs(color)), None)
+        };
+        let before_moves = self.0.iter().take_while(|(name, _)| mover(name).is_none());
+        let stated = before_moves.filter(|(name, _)| name.eq_ignore_ascii_case("PL")).last();
+        let side = stated.and_then(|(_, side)| mover(side)).or(first_mover);
+        let cleared = area("AE")?;
+        Ok(Position::new(black & !cleared, white & !cleared, side.unwrap_or(Color::Black), rules))
+    }
+}

@@ -1,0 +1,113 @@
+//! A bounded view of a text file, which moves forward and counts lines.
+
+use std::io::{self, BufRead, BufReader, ErrorKind};
+
+use super::decode::Decoder;
+use super::text::plain;
+use super::{MAX_RECORD, Source};
+
+/// Where a record ends, in bytes from the start of the window.
+#[derive(Clone, Copy)]
+pub(super) enum Extent {
+    Ends(usize),
+    /// The file ends first, after this many bytes.
+    Unended(usize),
+    TooLong,
+}
+
+pub(super) struct Window {
+    /// `None` once it has ended.
+    source: Option<BufReader<Source>>,
+    decoder: Decoder,
+    text: String,
+    start: usize,
+    line: u64,
+}
+
+impl Window {
+    pub(super) fn new(source: Source, decoder: Decoder) -> Self {
+        let source = Some(BufReader::with_capacity(1 << 16, source));
+        Self { source, decoder, text: String::new(), start: 0, line: 1 }
+    }
+
+    /// The line that the window starts in, from 1.
+    pub(super) fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// What has been read and not yet passed.
+    pub(super) fn rest(&self) -> &str {
+        &self.text[self.start..]
+    }
+
+    pub(super) fn advance(&mut self, length: usize) {
+        self.line += self.rest()[..length].bytes().filter(|&byte| byte == b'\n').count() as u64;
+        self.start += length;
+    }
+
+    /// Reads until `end` finds the end of a record, and no further: a pipe may be waiting for us.
+    pub(super) fn measure(
+        &mut self,
+        mut end: impl FnMut(&str) -> Option<usize>,
+    ) -> io::Result<Extent> {
+        loop {
+            match end(self.rest()) {
+                Some(length) if length <= MAX_RECORD => return Ok(Extent::Ends(length)),
+                _ if self.rest().len() > MAX_RECORD => return Ok(Extent::TooLong),
+                _ if self.read_more()? => {}
+                _ => return Ok(Extent::Unended(self.rest().len())),
+            }
+        }
+    }
+
+    /// Enough of the line to tell what it holds.
+    pub(super) fn head(&mut self) -> io::Result<&str> {
+        const LENGTH: usize = 64;
+        let end = |text: &str| {
+            let mut letters = text.char_indices();
+            letters.find(|&(at, letter)| letter == '\n' || at >= LENGTH).map(|(at, _)| at)
+        };
+        self.measure(end)?;
+        Ok(&self.rest()[..end(self.rest()).unwrap_or_default()])
+    }
+
+    /// Moves on to the next character that is `wanted`. Returns whether there is one.
+    pub(super) fn skip_to(&mut self, wanted: impl Fn(char) -> bool) -> io::Result<bool> {
+        loop {
+            let found = self.rest().find(&wanted);
+            self.advance(found.unwrap_or(self.rest().len()));
+            if found.is_some() || !self.read_more()? {
+                return Ok(found.is_some());
+            }
+        }
+    }
+
+    pub(super) fn skip_spaces(&mut self) -> io::Result<bool> {
+        self.skip_to(|letter| plain(letter) != ' ')
+    }
+
+    /// Moves to the start of the next line. Returns whether this one had an end.
+    pub(super) fn skip_line(&mut self) -> io::Result<bool> {
+        let ended = self.skip_to(|letter| letter == '\n')?;
+        self.advance(ended.into());
+        Ok(ended)
+    }
+
+    fn read_more(&mut self) -> io::Result<bool> {
+        let Some(source) = &mut self.source else {
+            return Ok(false);
+        };
+        self.text.drain(..self.start);
+        self.start = 0;
+        let bytes = match source.fill_buf() {
+            Err(cause) if cause.kind() == ErrorKind::Interrupted => return Ok(true),
+            read => read?,
+        };
+        self.decoder.decode(bytes, &mut self.text);
+        match bytes.len() {
+            0 => self.source = None,
+            length => source.consume(length),
+        }
+        Ok(true)
+    }
+}
