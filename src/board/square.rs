@@ -47,6 +47,11 @@ impl Square {
         self.index() % 8
     }
 
+    /// Its letter and digit. Formatting them would dominate the time of writing a game.
+    pub(crate) const fn name(self) -> [char; 2] {
+        [(b'a' + self.column() as u8) as char, (b'1' + self.row() as u8) as char]
+    }
+
     pub(crate) const fn row(self) -> usize {
         self.index() / 8
     }
@@ -77,7 +82,8 @@ impl Iterator for Squares {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.column() as u8), self.row() + 1)
+        let [letter, digit] = self.name();
+        write!(f, "{letter}{digit}")
     }
 }
 

@@ -113,7 +113,7 @@ impl Args {
         let is_file = |path: &PathBuf| path == Path::new("-") || path.exists();
         match &self.games[..] {
             [path] if is_file(path) => {
-                Ok(Input::open(path, options.size, options.rule_set, self.shard, ahead)?)
+                Ok(Input::open(path, |_| options.reader(path), self.shard, ahead)?)
             }
             words if words.iter().all(is_file) => {
                 Err(Failure::usage("analyze takes one file, which may hold many games"))

@@ -8,7 +8,7 @@ use clap::{ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Failure, Options};
-use crate::record::{Output, Reader, printable};
+use crate::record::{Output, printable};
 use crate::tools::convert::{ConvertError, Tally, convert};
 use crate::tools::{Replacement, notice, progress_bar};
 
@@ -62,7 +62,7 @@ impl Args {
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let output = args.output(options)?;
-    let reader = Reader::open(&args.file, options.size, options.rule_set)?;
+    let reader = options.reader(&args.file)?;
     let write = |mut out: &mut dyn Write, bar| convert(reader, output, &mut out, &bar);
     let bar = || progress_bar(None, "games");
     let tally = match args.out.as_deref().filter(|&path| path != Path::new("-")) {

@@ -1,7 +1,7 @@
 //! The options shared by the server and the tools.
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -14,7 +14,7 @@ use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
 use crate::kernel::{Cpu, CpuError};
-use crate::record::parse_line;
+use crate::record::{ReadError, Reader, parse_line};
 
 /// Each may stand before or after the subcommand.
 #[derive(Clone, clap::Args)]
@@ -119,6 +119,10 @@ impl Options {
     pub(super) fn game(&self, text: Option<&str>) -> Result<Game, Failure> {
         let game = parse_line(text.unwrap_or_default(), self.size, self.rule_set);
         game.map_err(|cause| Failure::input(format_args!("--position: {cause}")))
+    }
+
+    pub(super) fn reader(&self, path: &Path) -> Result<Reader, ReadError> {
+        Reader::open(path, self.size, self.rule_set)
     }
 
     /// Prints one result, as text or as JSON.

@@ -72,7 +72,8 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     };
     let input = match &args.file {
         Some(path) => {
-            Input::open_prompt(path, options.size, options.rule_set, args.shard, batch.concurrency)?
+            let open = |is_pipe| Ok(options.reader(path)?.answering_each_line(is_pipe));
+            Input::open(path, open, args.shard, batch.concurrency)?
         }
         None => Input::single(options.game(args.position.as_deref())?, args.shard),
     };
@@ -80,7 +81,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     notice(&totals);
     match totals.malformed {
         0 => Ok(()),
-        1 => Err(Failure::input("1 line could not be read")),
-        lines => Err(Failure::input(format_args!("{lines} lines could not be read"))),
+        1 => Err(Failure::input("1 record could not be read")),
+        count => Err(Failure::input(format_args!("{count} records could not be read"))),
     }
 }

@@ -1,6 +1,6 @@
 //! The moves of a game, and the positions between them.
 
-use crate::board::{IllegalMove, Move, Position};
+use crate::board::{IllegalMove, Move, Position, Square};
 
 /// A move that could not be played. Moves count from 1, without passes, as players count them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,7 +48,7 @@ impl Game {
 
     /// The squares played, joined, without passes.
     pub(crate) fn transcript(&self) -> String {
-        self.placings().map(|(_, played)| played.to_string()).collect()
+        self.moves().filter_map(Move::square).flat_map(Square::name).collect()
     }
 
     /// Plays one move for the side to move. An error leaves the game as it was.

@@ -32,6 +32,7 @@ pub(super) fn scan_game(text: &str) -> Option<Scanned> {
     let (mut depth, mut at) = (0, 0);
     let (mut names_game_in_words, mut has_board) = (false, false);
     let is_cut = |at: usize| bytes[at] == b'\n' && starts_game(&text[at + 1..]);
+    let upper = |at: usize| bytes[at].to_ascii_uppercase();
     loop {
         match *bytes.get(at)? {
             b'(' if depth == MAX_NESTING => return Some((at, Err(RecordError::TooDeep))),
@@ -43,7 +44,7 @@ pub(super) fn scan_game(text: &str) -> Option<Scanned> {
                 return Some((at + 1, Ok(kind)));
             }
             b'[' => {
-                let name = [at.saturating_sub(2), at - 1].map(|at| bytes[at].to_ascii_uppercase());
+                let name = [upper(at.saturating_sub(2)), upper(at - 1)];
                 has_board |= matches!(&name, b"BO" | b"TY");
                 names_game_in_words |= &name == b"GM" && bytes.get(at + 1)?.is_ascii_alphabetic();
                 while *bytes.get(at)? != b']' && !is_cut(at) {

@@ -36,12 +36,14 @@ pub(super) fn is_position_line(text: &str) -> bool {
 /// Whether a plain line is words for people. Anything that may be moves
 /// with a slip in them is not, so that the slip is reported.
 pub(super) fn is_prose(text: &str) -> bool {
+    let is_numbered = text.starts_with(|letter: char| letter.is_ascii_digit());
     let text = text.trim_start_matches(|letter: char| !letter.is_alphabetic());
     if text.get(..2).is_some_and(|word| word.parse::<Square>().is_ok()) {
         return false;
     }
     let is_word = |run: &str| run.len() > 2 && !run.eq_ignore_ascii_case("pass");
-    text.split(|letter: char| !letter.is_alphabetic()).any(is_word) && square_like_pairs(text) < 2
+    text.split(|letter: char| !letter.is_alphabetic()).any(is_word)
+        && square_like_pairs(text) <= usize::from(!is_numbered)
 }
 
 /// Counts each letter and digit that stand apart from other letters and digits of their kind.

@@ -83,10 +83,11 @@ impl Reader {
         }
     }
 
-    /// Ends each transcript with its line, for a writer who waits for an answer to every line.
-    pub(crate) fn without_waiting(mut self) -> Self {
+    /// If `wanted`, ends each transcript with its line, since the writer may be waiting for an
+    /// answer before it sends the next.
+    pub(crate) fn answering_each_line(mut self, wanted: bool) -> Self {
         if let Records::Text(stream) = &mut self.records {
-            stream.joins_lines = false;
+            stream.joins_lines = !wanted;
         }
         self
     }

@@ -122,12 +122,12 @@ impl Stream {
         let is_first = self.previous.is_none() && !self.has_titles;
         while self.window.skip_spaces()? {
             let head = self.window.head()?;
-            if is_first && head.chars().any(|letter| letter.is_control() && plain(letter) != ' ') {
-                return Err(io::Error::other("it is neither text nor WTHOR; if packed, unpack it"));
-            }
             if let Some((lead, next)) = opening(head) {
                 self.window.advance(lead);
                 return Ok(Some(next));
+            }
+            if is_first && head.contains(is_binary) {
+                return Err(io::Error::other("it is neither text nor WTHOR; if packed, unpack it"));
             }
             let Extent::Ends(length) = self.window.measure(|text| text.find('\n'))? else {
                 return Ok(Some(Next::LongLine));
@@ -208,6 +208,11 @@ impl Stream {
 }
 
 type Outcome = Result<Record, RecordError>;
+
+/// Text copied from a terminal may hold its bell and escape codes.
+fn is_binary(letter: char) -> bool {
+    letter.is_ascii_control() && plain(letter) != ' ' && !matches!(letter, '\u{7}' | '\u{1b}')
+}
 
 fn stray(line: &str) -> RecordError {
     RecordError::Prose(Excerpt::of(line))

@@ -2,8 +2,6 @@
 
 use std::borrow::Cow;
 
-use crate::board::Square;
-
 /// The ASCII character that `typed` stands for, where keyboards and word processors differ.
 pub(crate) fn plain(typed: char) -> char {
     const FULL_WIDTH_OFFSET: u32 = '！' as u32 - '!' as u32;
@@ -85,11 +83,6 @@ pub(super) fn find_unescaped(text: &str, wanted: impl Fn(usize, char) -> bool) -
 
 pub(super) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
-}
-
-/// Adds a square in lower case. Formatting machinery would dominate the time of a conversion.
-pub(super) fn push_square(out: &mut String, square: Square) {
-    out.extend([b'a' + square.column() as u8, b'1' + square.row() as u8].map(char::from));
 }
 
 /// NBoard writes a decimal comma in some locales.

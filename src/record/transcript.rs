@@ -2,7 +2,7 @@
 
 use super::RecordError;
 use super::error::Excerpt;
-use super::text::{plain_text, push_square};
+use super::text::plain_text;
 use crate::board::{Move, Position, Rules};
 use crate::game::Game;
 
@@ -20,12 +20,8 @@ pub(super) fn parse_moves(text: &str, start: Position) -> Result<Game, RecordErr
 /// reader who assumes `rules` would otherwise find another game, or none.
 pub(crate) fn format_transcript(game: &Game, rules: Rules) -> String {
     let start = game.start();
-    let mut out = String::with_capacity(128);
-    if start != Position::start(rules) || game.turns().is_empty() {
-        out = format!("{start};");
-    }
-    game.moves().filter_map(Move::square).for_each(|square| push_square(&mut out, square));
-    out
+    let is_implied = start == Position::start(rules) && !game.turns().is_empty();
+    if is_implied { game.transcript() } else { format!("{start};{}", game.transcript()) }
 }
 
 /// Only a transcript that opens with a number has numbers: elsewhere one is half a square.

@@ -31,8 +31,11 @@ pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
 
 /// Reads `square/eval/time`, of which only the square is needed.
 fn parse_move(text: &str) -> Option<(Move, Note)> {
+    if let Ok(square) = text.parse() {
+        return Some((Move::Place(square), Note::default()));
+    }
     let mut fields = text.split('/');
-    let written = fields.next()?.trim().parse().ok()?;
+    let written = fields.next()?.trim_ascii().parse().ok()?;
     let eval = fields.next().and_then(number);
     Some((written, Note { eval, time: fields.next().and_then(duration) }))
 }
@@ -52,7 +55,7 @@ impl<'a> Tags<'a> {
         let (_, mut rest) = text.split_once("(;").ok_or_else(|| expected("(;", text))?;
         let mut tags = Vec::with_capacity(80);
         loop {
-            rest = rest.trim_start();
+            rest = rest.trim_ascii_start();
             if rest.strip_prefix(';').is_some_and(|end| end.trim_start().starts_with(')')) {
                 return Ok(Self(tags));
             }
@@ -61,7 +64,7 @@ impl<'a> Tags<'a> {
             let after = after.strip_prefix('[').ok_or_else(|| expected("a tag or ;)", rest))?;
             let end = after.bytes().position(|byte| byte == b']');
             let end = end.ok_or_else(|| expected("]", rest))?;
-            tags.push((name, after[..end].trim()));
+            tags.push((name, after[..end].trim_ascii()));
             rest = &after[end + 1..];
         }
     }

@@ -7,7 +7,7 @@ use arrayvec::ArrayVec;
 use super::OWN_PLACE;
 use crate::board::{Color, Move};
 use crate::game::Clock;
-use crate::record::text::{is_unprintable, push_square};
+use crate::record::text::is_unprintable;
 use crate::record::{Note, Record};
 
 /// The game on one line, with every pass written.
@@ -46,7 +46,7 @@ pub(crate) fn format(record: &Record) -> String {
 fn push_move(out: &mut String, played: Move, note: Note) {
     let start = out.len();
     match played {
-        Move::Place(square) => push_square(out, square),
+        Move::Place(square) => out.extend(square.name()),
         Move::Pass => out.push_str("pa"),
     }
     out[start..].make_ascii_uppercase();

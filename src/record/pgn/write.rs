@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{PERFECT_EMPTIES, PERFECT_MARGIN, fen};
 use crate::board::{Color, Move, Position, Rules, Size};
 use crate::record::Record;
-use crate::record::text::{push_escaped, push_square};
+use crate::record::text::push_escaped;
 
 const PAIRS_IN_A_LINE: usize = 7;
 
@@ -39,7 +39,7 @@ pub(in crate::record) fn format(record: &Record) -> String {
             write!(out, "{}{dots} ", turn / 2 + 1).expect("a string takes any text");
         }
         match played {
-            Move::Place(square) => push_square(&mut out, square),
+            Move::Place(square) => out.extend(square.name()),
             Move::Pass => out.push_str("--"),
         }
         out.push(if (turn + 1) % (2 * PAIRS_IN_A_LINE) == 0 { '\n' } else { ' ' });

@@ -35,9 +35,9 @@ pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, Recor
 }
 
 fn mover(name: &str) -> Option<Color> {
-    match name {
-        "B" | "b" | "1" => Some(Color::Black),
-        "W" | "w" | "2" => Some(Color::White),
+    match name.as_bytes() {
+        [b'B' | b'b' | b'1'] => Some(Color::Black),
+        [b'W' | b'w' | b'2'] => Some(Color::White),
         _ => None,
     }
 }
@@ -109,7 +109,7 @@ impl<'a> MainLine<'a> {
             if let Some(after) = rest.strip_prefix('[').filter(|_| !name.is_empty()) {
                 let end = find_unescaped(after, |_, letter| letter == ']');
                 let end = end.ok_or_else(|| expected("]", rest))?;
-                values.push((name, after[..end].trim()));
+                values.push((name, after[..end].trim_ascii()));
                 rest = &after[end + 1..];
             } else if let Some(after) = rest.strip_prefix(['(', ';']) {
                 (name, rest) = ("", after);
@@ -120,7 +120,7 @@ impl<'a> MainLine<'a> {
             } else {
                 let at = rest;
                 (name, rest) = at.split_at(at.bytes().take_while(u8::is_ascii_alphabetic).count());
-                if name.is_empty() || !rest.trim_start().starts_with('[') {
+                if name.is_empty() || !rest.trim_ascii_start().starts_with('[') {
                     return Err(expected("a property", at));
                 }
             }

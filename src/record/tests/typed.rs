@@ -59,7 +59,7 @@ fn a_slip_costs_only_its_own_game() {
     check("1. f5 d6\n2. c3 d3\n3. e6 f4\n4. f6\n1. d3", &["game 1, line 1: move ", "d3"]);
     check("1. f5 d9\n2. c3 d3\n3. c4 f4\n1. d3", &["move 2 (\"d9\")", "d3"]);
     check("1. f5 d6\n2. x3 d3\n1. d3", &["move 3 (\"x3\")", "d3"]);
-    for line in ["ff5d6c3", "f5 and so on", "z9", "5f 6d", "oops f5 d6", "f55"] {
+    for line in ["ff5d6c3", "f5 and so on", "z9", "5f 6d", "oops f5 d6", "1. fff d6", "f55"] {
         assert!(records(format!("{line}\n\nd3c3")).remove(0).is_err(), "{line}");
     }
     check(&format!("{POSITION} z9a1"), &["line 1: move 1 (\"z9\")"]);
@@ -82,6 +82,7 @@ fn words_that_head_nothing_are_reported() {
     check("f5d6\nnot a game\nf5f6", &["f5d6", "in, line 2: \"not a game\"", "f5f6"]);
     check(&format!("junk\n{POSITION}\n\njunk"), &["line 1: \"junk", POSITION, "line 4: \"junk"]);
     check("\u{1f}\u{8b}\u{8}\0", &["neither text nor WTHOR"]);
+    check("[Black \"\u{1b}[2J\0\"]\nf5", &["f5"]);
     check("\n# nothing\n", &[]);
 }
 

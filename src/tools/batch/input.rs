@@ -8,7 +8,6 @@ use std::time::Duration;
 use std::{iter, thread};
 
 use super::BatchError;
-use crate::board::{RuleSet, Size};
 use crate::game::Game;
 use crate::record::{ReadError, Reader, Record};
 use crate::tools::{Shard, SpawnError};
@@ -40,38 +39,18 @@ impl Input {
         Self { first, rest: Box::new(iter::empty()), total: None }
     }
 
-    /// Reads up to `ahead` records at once.
+    /// Reads up to `ahead` records at once. `open` may be called twice, and is told whether
+    /// `path` is a pipe.
     pub(crate) fn open(
         path: &Path,
-        size: Option<Size>,
-        set: RuleSet,
+        open: impl Fn(bool) -> Result<Reader, ReadError>,
         shard: Shard,
         ahead: usize,
     ) -> Result<Self, BatchError> {
-        Self::read(path, || Reader::open(path, size, set), shard, ahead)
-    }
-
-    /// The same, for a writer who may wait for the answer to each line that it sends down a pipe.
-    pub(crate) fn open_prompt(
-        path: &Path,
-        size: Option<Size>,
-        set: RuleSet,
-        shard: Shard,
-        ahead: usize,
-    ) -> Result<Self, BatchError> {
-        let adapt = |reader: Reader| if is_pipe(path) { reader.without_waiting() } else { reader };
-        Self::read(path, || Reader::open(path, size, set).map(adapt), shard, ahead)
-    }
-
-    fn read(
-        path: &Path,
-        open: impl Fn() -> Result<Reader, ReadError>,
-        shard: Shard,
-        ahead: usize,
-    ) -> Result<Self, BatchError> {
-        let open = || open().map(|reader| share(reader, shard));
+        let is_pipe = path == Path::new("-") || !(path.is_file() || path.is_dir());
+        let open = || open(is_pipe).map(|reader| share(reader, shard));
         let mut items = open()?;
-        if is_pipe(path) {
+        if is_pipe {
             return Ok(Self::piped(items, ahead)?);
         }
         let total = if io::stderr().is_terminal() { Some(open()?.count() as u64) } else { None };
@@ -102,10 +81,6 @@ impl Iterator for Input {
     fn next(&mut self) -> Option<Item> {
         self.first.pop_front().or_else(|| self.rest.next())
     }
-}
-
-fn is_pipe(path: &Path) -> bool {
-    path == Path::new("-") || !(path.is_file() || path.is_dir())
 }
 
 /// A malformed record keeps its place, so that mending it moves no other to another shard.

@@ -9,7 +9,7 @@ use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError};
 use crate::game::{Game, Limits};
 use crate::protocol::{LineSplitter, excerpt};
-use crate::record::plain;
+use crate::record::{format_transcript, plain};
 use crate::search::{Cancel, Certainty, Goal};
 use picture::picture;
 
@@ -166,13 +166,11 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
                 Ordering::Equal => writeln!(self.output, "A draw.")?,
             }
         }
-        let (start, moves) = (self.game.start(), self.game.transcript());
-        if moves.is_empty() {
+        if self.game.placings().next().is_none() {
             return Ok(());
         }
-        // A bare transcript would be read as a game from the start of the 8x8 board.
-        let usual = Position::start(Rules { size: Size::Eight, ..start.rules() });
-        let set_up = if start == usual { String::new() } else { format!("{start};") };
-        writeln!(self.output, "The transcript, for \"outflank analyze\":\n{set_up}{moves}")
+        let assumed = Rules { size: Size::Eight, ..self.game.start().rules() };
+        let transcript = format_transcript(&self.game, assumed);
+        writeln!(self.output, "The transcript, for \"outflank analyze\":\n{transcript}")
     }
 }

@@ -1,16 +1,16 @@
 //! The page behind `--html`: one file that holds its games, styles and script.
 
-use std::io::{self, BufWriter, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use askama::Template;
 use serde::Serialize;
-use tempfile::NamedTempFile;
 
 use super::analysis::Analysis;
 use crate::board::Color;
 use crate::game::Game;
 use crate::record::printable;
+use crate::tools::Replacement;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {file}: {cause}")]
@@ -64,23 +64,18 @@ impl Page {
     /// An earlier file stays until the new one is complete.
     pub(crate) fn save(&self) -> Result<(), PageError> {
         let save = || {
-            let draft = self.draft()?;
-            let mut writer = BufWriter::new(draft.as_file());
-            self.write_into(&mut writer)?;
-            writer.flush()?;
-            drop(writer);
-            draft.persist(&self.path).map(drop).map_err(io::Error::from)
+            let mut draft = self.draft()?;
+            self.write_into(&mut draft)?;
+            draft.commit()
         };
         save().map_err(|cause| self.error(cause))
     }
 
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn draft(&self) -> io::Result<Replacement> {
         if self.path.exists() && !self.path.is_file() {
             return Err(io::Error::other("it is not a plain file"));
         }
-        let folder = self.path.parent().unwrap_or(Path::new("."));
-        // Made like any other file, since a temporary one would be readable by its owner alone.
-        tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
+        Replacement::create(&self.path)
     }
 
     fn error(&self, cause: io::Error) -> PageError {
