@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::stored::{self, Outcome};
+use super::stored::{self, Outcome, VERSION};
 use super::text::plain_text;
 use super::transcript::not_a_move;
 use super::{Note, Record, RecordError, parse_line, printable};
@@ -10,14 +10,14 @@ use crate::board::{Move, Position, RuleSet, Rules, Size};
 use crate::game::Game;
 
 pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
-    let refusal = match stored::parse::<Outcome>(text.as_bytes()) {
-        Ok(outcome) => return outcome.record(set),
-        Err(refusal) => refusal,
-    };
+    // One pass is enough for a sound line. Only a refusal needs the version to be read first.
+    if let Ok(outcome @ Outcome { version: VERSION, .. }) = serde_json::from_str(text) {
+        return outcome.record(set);
+    }
     let object: Value = serde_json::from_str(text)
         .map_err(|cause| RecordError::Json(printable(&cause.to_string())))?;
     if object.get("version").is_some() && object.get("start").is_some() {
-        return Err(RecordError::Json(refusal));
+        return stored::parse::<Outcome>(text.as_bytes()).map_err(RecordError::Json)?.record(set);
     }
     quest(&object, set)
 }

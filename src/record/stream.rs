@@ -243,7 +243,7 @@ fn classify(line: &str) -> Option<Next> {
     let mut letters = text.chars().filter(|&letter| letter != ' ');
     let first = letters.next()?;
     let is_rule = !first.is_alphanumeric() && letters.all(|letter| letter == first);
-    if is_rule || is_result(&text) || text == "[]" {
+    if is_rule || is_result(moves_of(&text)) || text == "[]" {
         None
     } else if text.len() >= SHORTEST_POSITION && is_position_line(&text) {
         Some(Next::Position(line.len()))

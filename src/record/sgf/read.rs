@@ -23,8 +23,6 @@ pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, Recor
         if let Some(color) = mover(name) {
             let written = grid.read_move(value).ok_or_else(|| not_a_move(record.game(), value))?;
             record.replay_as(color, written, Note::default())?;
-        } else if is_setup(name) && !record.game().turns().is_empty() {
-            return Err(RecordError::syntax("SGF", "no more set-up after the first move", name));
         }
     }
     let text_of = |name| line.get(name).map(unescaped).unwrap_or_default();
@@ -159,6 +157,10 @@ impl<'a> MainLine<'a> {
 
     /// Discs that are placed stand on an empty board.
     fn start(&self, grid: Grid, rules: Rules) -> Result<Position, RecordError> {
+        let mut after_first_move = self.0.iter().skip_while(|(name, _)| mover(name).is_none());
+        if let Some((name, _)) = after_first_move.find(|(name, _)| is_setup(name)) {
+            return Err(RecordError::syntax("SGF", "no more set-up after the first move", name));
+        }
         let area = |name| {
             self.all(name).filter(|value| !value.is_empty()).try_fold(0, |sum, value| {
                 let area = grid.read_area(value).map(|area| sum | area);

@@ -98,6 +98,7 @@ fn othello_quest() {
         check(&list, &[WITH_PASS; 2]);
     }
     check(&game.replace("b3", "b9"), &["move 3 (\"b9\") is not a square"]);
+    check("{\"version\":2,\"start\":0,\"moves\":[]}", &["it has version 2"]);
     check("{\"name\":1}", &["no list of \"moves\""]);
 }
 

@@ -33,7 +33,7 @@ fn one_game_may_run_over_many_lines() {
     for text in [
         "f5d6\nc3d3\nc4f4",
         "f5\nd6\nc3\nd3\nc4\nf4",
-        "1. f5 d6\n\n2. c3 d3\n\n3. c4 f4\n33-31",
+        "1. f5 d6\n\n2. c3 d3\n\n3. c4 f4\nResult: 33-31",
         "1 F5 D6\n3 C3 D3\n5 C4 F4",
         "1.\tf5\n2.\td6\n3.\tc3\n4.\td3\n5.\tc4\n6.\tf4",
         "f5,d6,c3,\n,,,\nd3,c4,f4,",
