@@ -100,12 +100,7 @@ fn settings(options: &Options) -> Result<Settings, Failure> {
     let is_standard = options.rule_set == RuleSet::default();
     let usual = if is_standard { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
     let level = options.level.or(options.move_time.is_none().then_some(usual));
-    let mut settings = Settings { level, ..options.settings()? };
-    if let (None, Some(level)) = (options.hash, level) {
-        // The table is emptied for each game, and a large one would take longer than a low level.
-        settings.hash_mib = settings.hash_mib.min(settings.threads << (level / 3).min(8));
-    }
-    Ok(settings)
+    Ok(Settings { level, ..options.settings()? })
 }
 
 impl Args {

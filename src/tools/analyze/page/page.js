@@ -77,9 +77,13 @@ function jumpButton(move, ...children) {
   return button;
 }
 
-/** @param {number} discs */
+/**
+ * Without its sign, and short enough for a square: a tenth of a disc shows only below ten.
+ * @param {number} discs
+ */
 function rounded(discs) {
-  return String(Math.round(Math.abs(discs) * 10) / 10);
+  const size = Math.abs(discs);
+  return String(Number(size.toFixed(size < 10 ? 1 : 0)));
 }
 
 /** @param {number} discs */
@@ -111,7 +115,7 @@ function drawPlayers({ names, analysis }) {
     const name = byId(`${side}-name`);
     name.textContent = name.title = names[index] ?? "";
     const [total, endgame] = [analysis[`${side}_loss`], analysis[`${side}_endgame_loss`]];
-    byId(`${side}-loss`).textContent = `lost ${rounded(total)}, ${endgame} in the endgame`;
+    byId(`${side}-loss`).textContent = `lost ${rounded(total)} discs (${endgame} in the endgame)`;
   });
 }
 
