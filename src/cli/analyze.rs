@@ -2,14 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use super::batch::{BatchArgs, all_were_read};
 use super::options::count_up_to;
 use super::{Failure, Options};
 use crate::board::RuleSet;
-use crate::engine::{MAX_THREADS, Scope, Settings};
+use crate::engine::{Scope, Settings};
 use crate::record::{parse_line, printable};
 use crate::tools::analyze::{Page, Study};
-use crate::tools::batch::{Batch, Input};
-use crate::tools::{Shard, notice};
+use crate::tools::batch::Input;
+use crate::tools::notice;
 
 /// It is exact from 22 empties, and takes a few seconds a game.
 const DEFAULT_LEVEL: u8 = 14;
@@ -37,17 +38,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(64))]
     from_move: usize,
 
-    /// Games analysed at once; 1 puts every thread on one game [default: one a thread]
-    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
-    concurrency: Option<usize>,
-
-    /// Take only every Nth game, starting with the Ith
-    #[arg(long, value_name = "I/N", default_value_t)]
-    shard: Shard,
-
-    /// Also keep the results in FILE as JSON lines, and analyse only what it lacks
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    batch: BatchArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -59,11 +51,7 @@ Examples:
   outflank analyze WTH_2024.wtb --from-move 37 --level 18 --out 2024.jsonl";
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    let batch = Batch {
-        settings: settings(options)?,
-        concurrency: args.concurrency.unwrap_or_else(|| options.threads()),
-        out: args.out.clone().filter(|path| path != Path::new("-")),
-    };
+    let batch = args.batch.with(settings(options)?);
     let all_moves = args.all_moves || args.html.is_some();
     let study = Study {
         rule_set: options.rule_set,
@@ -86,14 +74,12 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Some(page) => page.save()?,
         None => {}
     }
-    match totals.malformed {
-        0 if totals.is_empty() && args.shard.contains(0) => {
-            Err(Failure::input("no game was found"))
-        }
-        0 => Ok(()),
-        1 => Err(Failure::input("1 game could not be read")),
-        games => Err(Failure::input(format_args!("{games} games could not be read"))),
+    all_were_read(&totals)?;
+    // Only the first shard is sure to get a game if there is one.
+    if totals.is_empty() && args.batch.shard.contains(0) {
+        return Err(Failure::input("no game was found"));
     }
+    Ok(())
 }
 
 fn settings(options: &Options) -> Result<Settings, Failure> {
@@ -108,7 +94,7 @@ impl Args {
         let is_file = |path: &PathBuf| path == Path::new("-") || path.exists();
         match &self.games[..] {
             [path] if is_file(path) => {
-                Ok(Input::open(path, |_| options.reader(path), self.shard, ahead)?)
+                Ok(Input::open(path, |_| options.reader(path), self.batch.shard, ahead)?)
             }
             words if words.iter().all(is_file) => {
                 Err(Failure::usage("analyze takes one file, which may hold many games"))
@@ -122,7 +108,7 @@ impl Args {
                         "there is no file \"{text}\", and as a transcript: {cause}"
                     ))
                 })?;
-                Ok(Input::single(game, self.shard))
+                Ok(Input::single(game, self.batch.shard))
             }
         }
     }
@@ -131,7 +117,7 @@ impl Args {
         let Some(html) = &self.html else { return Ok(None) };
         let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         if html == Path::new("-")
-            || self.games.iter().chain(&self.out).any(|other| place(other) == place(html))
+            || self.games.iter().chain(&self.batch.out).any(|other| place(other) == place(html))
         {
             return Err(Failure::usage("--html needs a file of its own"));
         }

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand, and the options that they share.
 
 mod analyze;
+mod batch;
 mod bench;
 mod convert;
 mod failure;

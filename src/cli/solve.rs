@@ -1,16 +1,16 @@
 //! `outflank solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::value_parser;
 
-use super::options::count_up_to;
+use super::batch::{BatchArgs, all_were_read};
 use super::{Failure, Options};
-use crate::engine::{MAX_THREADS, Settings};
+use crate::engine::Settings;
 use crate::game::MAX_LEVEL;
-use crate::tools::batch::{Batch, Input};
+use crate::tools::batch::Input;
+use crate::tools::notice;
 use crate::tools::solve::Question;
-use crate::tools::{Shard, notice};
 
 /// Find the best move and the exact score of each position
 #[derive(clap::Args)]
@@ -35,17 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=64))]
     depth: Option<u8>,
 
-    /// Positions solved at once; 1 puts every thread on one position [default: one a thread]
-    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
-    concurrency: Option<usize>,
-
-    /// Take only every Nth position, starting with the Ith
-    #[arg(long, value_name = "I/N", default_value_t)]
-    shard: Shard,
-
-    /// Also keep the results in FILE as JSON lines, and solve only what it lacks
-    #[arg(long, value_name = "FILE")]
-    out: Option<PathBuf>,
+    #[command(flatten)]
+    batch: BatchArgs,
 }
 
 const EXAMPLES: &str = "\
@@ -65,23 +56,15 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         depth: args.depth,
         move_time: options.move_time,
     };
-    let batch = Batch {
-        settings: Settings { level: None, ..options.settings()? },
-        concurrency: args.concurrency.unwrap_or_else(|| options.threads()),
-        out: args.out.filter(|path| path != Path::new("-")),
-    };
+    let batch = args.batch.with(Settings { level: None, ..options.settings()? });
     let input = match &args.file {
         Some(path) => {
             let open = |is_pipe| Ok(options.reader(path)?.answering_each_line(is_pipe));
-            Input::open(path, open, args.shard, batch.concurrency)?
+            Input::open(path, open, args.batch.shard, batch.concurrency)?
         }
-        None => Input::single(options.game(args.position.as_deref())?, args.shard),
+        None => Input::single(options.game(args.position.as_deref())?, args.batch.shard),
     };
     let totals = batch.run(&question, input, |_, solution| options.print(&solution))?;
     notice(&totals);
-    match totals.malformed {
-        0 => Ok(()),
-        1 => Err(Failure::input("1 record could not be read")),
-        count => Err(Failure::input(format_args!("{count} records could not be read"))),
-    }
+    all_were_read(&totals)
 }

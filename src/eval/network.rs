@@ -9,9 +9,7 @@ use super::envelope::{Damage, Fields};
 use super::patterns::{
     Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
 };
-use crate::kernel::{
-    DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row,
-};
+use crate::kernel::{DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row};
 
 /// The integer that stands for 1.0 in each layer.
 pub(crate) mod scale {

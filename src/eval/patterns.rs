@@ -148,7 +148,11 @@ mod tests {
                 })
             });
             for cpu in Cpu::available() {
- assert_eq!(with_kernel!(cpu, |kernel| Features::new(kernel, board, moves)).indices, plain);}
+                assert_eq!(
+                    with_kernel!(cpu, |kernel| Features::new(kernel, board, moves)).indices,
+                    plain
+                );
+            }
         }
     }
 }

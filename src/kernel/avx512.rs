@@ -88,7 +88,8 @@ impl Kernel for Avx512 {
             let high = _mm512_add_epi16(pairs[3], pairs[4]);
             let long = _mm512_add_epi16(low, _mm512_mullo_epi16(high, _mm512_set1_epi16(729)));
             let halves = _mm512_madd_epi16(pairs[5], _mm512_set1_epi64(0x0051_0051_0001_0001));
-            let short = _mm512_cvtepi64_epi16(_mm512_add_epi64(halves, _mm512_srli_epi64::<32>(halves)));
+            let short =
+                _mm512_cvtepi64_epi16(_mm512_add_epi64(halves, _mm512_srli_epi64::<32>(halves)));
             let mut binary = sets;
             for set in &mut binary {
                 let (copies, squares) = (_mm512_set1_epi64(*set as i64), cast(digits.squares[6]));
@@ -121,7 +122,8 @@ impl Kernel for Avx512 {
                 for run in 0..4 {
                     for group in 0..4 {
                         let block = cast(weights.blocks[half][run][group]);
-                        sums[group][half] = _mm512_dpbusd_epi32(sums[group][half], runs[run], block);
+                        sums[group][half] =
+                            _mm512_dpbusd_epi32(sums[group][half], runs[run], block);
                     }
                 }
             }

@@ -23,7 +23,9 @@ mod tests;
 pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
 pub(crate) use digits::{Digits, LISTS, List, NUMBERS};
 pub(crate) use last_move::last_flip_count;
-pub(crate) use layers::{CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS};
+pub(crate) use layers::{
+    CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
+};
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
 pub(crate) use portable::Portable;
 

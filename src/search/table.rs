@@ -195,13 +195,18 @@ impl Table {
         // The lines that the new ones will relieve.
         let first = in_use - (1 << in_use.ilog2());
         let sample = self.lines[first..][..SAMPLE].iter().flat_map(slots);
-        if added == 0 || sample.filter(|slot| slot.entry().generation == self.generation).count() < SAMPLE / 2 {
+        if added == 0
+            || sample.filter(|slot| slot.entry().generation == self.generation).count() < SAMPLE / 2
+        {
             return;
         }
         self.in_use.store(in_use + added, Relaxed);
         for line in &self.lines[first..][..added] {
             for (place, slot) in slots(line).iter().enumerate() {
-                let board = Board { player: slot.player.load(Relaxed), opponent: slot.opponent.load(Relaxed) };
+                let board = Board {
+                    player: slot.player.load(Relaxed),
+                    opponent: slot.opponent.load(Relaxed),
+                };
                 let home = self.line(board);
                 if board.discs() != 0 && !std::ptr::eq(home, line) {
                     slot.edit(|| {
@@ -250,7 +255,9 @@ impl Table {
             || (!second.holds(board) && worth(first.entry()) < worth(second.entry()));
         let slot = if take_first { first } else { second };
         let entry = Entry { generation: self.generation, ..entry };
-        slot.edit(|| slot.set(board, if slot.holds(board) { entry.merged(slot.entry()) } else { entry }));
+        slot.edit(|| {
+            slot.set(board, if slot.holds(board) { entry.merged(slot.entry()) } else { entry })
+        });
     }
 }
 
@@ -263,7 +270,13 @@ mod tests {
     fn numbered(number: u64) -> (Board, Entry) {
         let (score, square) = ((number % 4001) as i32, Square::from_low_bits(number as u32));
         let board = Board { player: number + 1, opponent: number << 32 };
-        (board, Entry { generation: 1, ..Entry::new(Draft::midgame(5), (-1, MAX_SCORE), score, square) })
+        (
+            board,
+            Entry {
+                generation: 1,
+                ..Entry::new(Draft::midgame(5), (-1, MAX_SCORE), score, square)
+            },
+        )
     }
 
     #[test]

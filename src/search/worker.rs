@@ -68,7 +68,17 @@ impl<'a, V: Variant> Worker<'a, V> {
         memory: &'a mut Memory,
         thread: usize,
     ) -> Self {
-        Self { variant, shared, memory, nodes: 0, since_growth: 0, thread, owned: 0, under: None, alarms_seen: 0 }
+        Self {
+            variant,
+            shared,
+            memory,
+            nodes: 0,
+            since_growth: 0,
+            thread,
+            owned: 0,
+            under: None,
+            alarms_seen: 0,
+        }
     }
 
     #[inline(always)]

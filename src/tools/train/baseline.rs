@@ -19,7 +19,12 @@ pub(crate) fn fit_baseline(samples: &Samples, course: Course) -> Linear {
         let mut weights = vec![0.0_f32; ROWS];
         for (step, sample) in list.iter().cycle().take(steps).enumerate() {
             let features = sample.features(Rules::STANDARD, Symmetry::ALL[rng.random_range(0..8)]);
-            let rows = || features.indices.iter().zip(STARTS).flat_map(|(indices, start)| indices.map(|index| start + usize::from(index)));
+            let rows =
+                || {
+                    features.indices.iter().zip(STARTS).flat_map(|(indices, start)| {
+                        indices.map(|index| start + usize::from(index))
+                    })
+                };
             let error = rows().map(|row| weights[row]).sum::<f32>() - sample.label;
             let rate = course.rate * (1.0 - step as f32 / steps as f32);
             rows().for_each(|row| weights[row] -= rate * error.clamp(-HUBER_DISCS, HUBER_DISCS));

@@ -42,7 +42,10 @@ impl Layers {
     ) -> Self {
         let scaled = |scale: f32| move |units: [i32; HIDDEN]| units.map(|unit| unit as f32 / scale);
         Self {
-            dense: head.dense.by_input().map(|units| units.map(|unit| f32::from(unit) / scale::DENSE)),
+            dense: head
+                .dense
+                .by_input()
+                .map(|units| units.map(|unit| f32::from(unit) / scale::DENSE)),
             mobility: head.mobility.map(|side| side.map(scaled(scale::HIDDEN))),
             by_empties: by_empties.map(scaled(scale::HIDDEN)),
             slopes: head.slopes.map(scaled(scale::SLOPE * SLOPE_DISCS)),

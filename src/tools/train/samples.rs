@@ -29,7 +29,11 @@ impl Sample {
     #[inline(always)]
     pub(super) fn features<V: Variant>(self, variant: V, symmetry: Symmetry) -> Features {
         let board = symmetry.board(self.board, Size::Eight);
-        Features::new(variant.kernel(), board, [variant.moves(board), variant.moves(board.passed())])
+        Features::new(
+            variant.kernel(),
+            board,
+            [variant.moves(board), variant.moves(board.passed())],
+        )
     }
 
     fn phase(self) -> usize {

@@ -60,19 +60,14 @@ pub(crate) fn generate(
         searcher.forget();
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         rng.set_stream(number);
-        let games =
-            (0..games).map(|_| play(searcher, recipe, &mut rng)).inspect(|_| bar.inc(1));
+        let games = (0..games).map(|_| play(searcher, recipe, &mut rng)).inspect(|_| bar.inc(1));
         Batch { recipe, games: games.collect() }.save(&Batch::path(folder, number))
     };
     run_in_order(searchers?, missing.into_iter(), play_batch, |saved| saved)?;
     Ok(total)
 }
 
-fn play(
-    searcher: &mut Searcher,
-    recipe: Recipe,
-    rng: &mut ChaCha8Rng,
-) -> Vec<Turn> {
+fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn> {
     let opening =
         if rng.random_bool(0.7) { rng.random_range(0..16) } else { rng.random_range(16..44) };
     let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
@@ -112,8 +107,14 @@ fn play(
     }
 }
 
-fn random_move(searcher: &mut Searcher, position: &Position, temperature: f64, rng: &mut ChaCha8Rng) -> Option<Square> {
-    let report = searcher.run(position, &Plan { goal: Goal::Best(usize::MAX), ..Plan::to_depth(1) });
+fn random_move(
+    searcher: &mut Searcher,
+    position: &Position,
+    temperature: f64,
+    rng: &mut ChaCha8Rng,
+) -> Option<Square> {
+    let report =
+        searcher.run(position, &Plan { goal: Goal::Best(usize::MAX), ..Plan::to_depth(1) });
     let line = report.lines.choose_weighted(rng, |line| (line.score.discs() / temperature).exp());
     line.ok()?.moves.first()?.square()
 }

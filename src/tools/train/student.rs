@@ -247,7 +247,8 @@ impl Tally {
     fn apply<K: Kernel>(&mut self, kernel: K, table: &mut [FloatRow], power: f32, rate: f32) {
         let (damping, decay) = (knob("DAMP", 2.0), 1.0 - rate * knob("DECAY", 0.02));
         for place in 1..=usize::from(std::mem::take(&mut self.used)) {
-            let ((row, uses), sum) = (std::mem::take(&mut self.rows[place]), &std::mem::take(&mut self.sums[place]));
+            let ((row, uses), sum) =
+                (std::mem::take(&mut self.rows[place]), &std::mem::take(&mut self.sums[place]));
             if let Some(&(later, _)) = self.rows.get(place + 16) {
                 prefetch_row(&table[usize::from(later)]);
             }
@@ -257,7 +258,8 @@ impl Tally {
                 squares[lane % 8] += sum[lane] * sum[lane];
             }
             let own = squares.iter().sum::<f32>() / ROW_WIDTH as f32;
-            let step = rate / (own + power * (f32::from(uses) + damping) + f32::MIN_POSITIVE).sqrt();
+            let step =
+                rate / (own + power * (f32::from(uses) + damping) + f32::MIN_POSITIVE).sqrt();
             let (before, mut after) = (table[usize::from(row)], [0.0; ROW_WIDTH]);
             add_scaled(kernel, &mut after, &before, decay);
             add_scaled(kernel, &mut after, sum, -step);

@@ -82,7 +82,7 @@ fn a_bad_game_costs_only_itself() {
     let folder = Folder::new();
     folder.write("games", "f5d6\nd3d4d5\nc4c3\n");
     let finished = folder.analyze("--html page");
-    finished.assert_fails(1, "move 2 (d4) is illegal");
+    finished.assert_fails(1, "games, game 2, line 2: move 2 (d4) is illegal");
     let numbers = json_lines(&finished.stdout).into_iter().map(|game| game["game"].clone());
     assert_eq!(Vec::from_iter(numbers), [1, 3]);
     assert!(folder.read("page").contains("2 games"));

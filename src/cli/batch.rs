@@ -1,0 +1,43 @@
+//! The options of the commands that work through many positions or games.
+
+use std::path::{Path, PathBuf};
+
+use super::Failure;
+use super::options::count_up_to;
+use crate::engine::{MAX_THREADS, Settings};
+use crate::tools::Shard;
+use crate::tools::batch::{Batch, Totals};
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct BatchArgs {
+    /// Records worked on at once; 1 puts every thread on one record [default: one a thread]
+    #[arg(long, value_name = "N", value_parser = count_up_to(MAX_THREADS))]
+    concurrency: Option<usize>,
+
+    /// Take only every Nth record, starting with the Ith
+    #[arg(long, value_name = "I/N", default_value_t)]
+    pub(super) shard: Shard,
+
+    /// Also keep the results in FILE as JSON lines, and work out only what it lacks
+    #[arg(long, value_name = "FILE")]
+    pub(super) out: Option<PathBuf>,
+}
+
+impl BatchArgs {
+    pub(super) fn with(&self, settings: Settings) -> Batch {
+        Batch {
+            concurrency: self.concurrency.unwrap_or(settings.threads),
+            settings,
+            out: self.out.clone().filter(|path| path != Path::new("-")),
+        }
+    }
+}
+
+pub(super) fn all_were_read(totals: &Totals) -> Result<(), Failure> {
+    match totals.malformed {
+        0 => Ok(()),
+        1 => Err(Failure::input("1 record could not be read")),
+        count => Err(Failure::input(format_args!("{count} records could not be read"))),
+    }
+}
