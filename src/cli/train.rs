@@ -37,17 +37,9 @@ enum Step {
     /// Fit weights to games; the same command carries on where it stopped
     Fit(Fit),
     /// Measure the margins of selective search, and store them with the weights
-    Calibrate {
-        /// Folders of games
-        #[arg(required = true, value_name = "DIR")]
-        games: Vec<PathBuf>,
-        /// How many positions to try
-        #[arg(long, value_name = "N", default_value_t = 4000, value_parser = count_up_to(10_000_000))]
-        count: usize,
-        /// The weights file to write
-        #[arg(long, value_name = "FILE")]
-        out: PathBuf,
-    },
+    Calibrate(Tune),
+    /// Fit the solver's move order, and store it with the weights
+    Order(Tune),
     /// Solve positions, and measure the evaluation's error and speed on them
     Validate {
         /// Positions of standard 8x8, near enough to the end to be solved
@@ -90,6 +82,19 @@ struct Play {
 }
 
 #[derive(clap::Args)]
+struct Tune {
+    /// Folders of games
+    #[arg(required = true, value_name = "DIR")]
+    games: Vec<PathBuf>,
+    /// How many positions to start from
+    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = count_up_to(1_000_000))]
+    count: usize,
+    /// The weights file to write
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+}
+
+#[derive(clap::Args)]
 struct Fit {
     /// Folders of games
     #[arg(required = true, value_name = "DIR")]
@@ -98,7 +103,7 @@ struct Fit {
     #[arg(long, value_name = "X", default_value_t = 3.0, value_parser = between(0.0, 1000.0))]
     epochs: f64,
     /// The learning rate at the start
-    #[arg(long, value_name = "X", default_value_t = 0.003, value_parser = between(0.0, 0.1))]
+    #[arg(long, value_name = "X", default_value_t = 0.008, value_parser = between(0.0, 0.1))]
     rate: f64,
     /// The share of a label that comes from later in the game
     #[arg(long, value_name = "X", default_value_t = 0.7, value_parser = between(0.0, 1.0))]
@@ -139,14 +144,16 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.1).build()?;
             threads.install(|| fit(&args, options, seed))
         }
-        Step::Calibrate { games, count, out } => {
-            let mut calibrated = weights(options, false)?;
-            check_writable(&out)?;
-            let measured = Arc::new(weights(options, false)?);
-            calibrated.spread = train::calibrate(&games, &measured, (count, seed), machine)?;
-            eprintln!("{:?}", calibrated.spread);
-            Ok(calibrated.save(&out).map_err(TrainError::writing(&out))?)
-        }
+        Step::Calibrate(args) => tune(&args, options, |before, after| {
+            after.spread = train::calibrate(&args.games, before, (args.count, seed), machine)?;
+            eprintln!("{:?}", after.spread);
+            Ok(())
+        }),
+        Step::Order(args) => tune(&args, options, |before, after| {
+            after.order = train::fit_order(&args.games, before, (args.count, seed), machine)?;
+            eprintln!("{:?}", after.order);
+            Ok(())
+        }),
         Step::Validate { file } => {
             let entries = Reader::open(&file, Some(Size::Eight), RuleSet::default())?;
             let positions: Result<Vec<_>, _> =
@@ -179,6 +186,14 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
         train::fit_network(&samples, &start, course, &args.out, options.cpu())?
     };
     options.print(&samples.accuracy(&fitted, options.cpu()))
+}
+
+/// `change` measures with one copy of the weights, and amends another.
+fn tune(args: &Tune, options: &Options, change: impl FnOnce(&Arc<Weights>, &mut Weights) -> Result<(), TrainError>) -> Result<(), Failure> {
+    let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
+    check_writable(&args.out)?;
+    change(&before, &mut after)?;
+    Ok(after.save(&args.out).map_err(TrainError::writing(&args.out))?)
 }
 
 fn weights(options: &Options, from_scratch: bool) -> Result<Weights, Failure> {

@@ -8,6 +8,7 @@ mod handmade;
 mod linear;
 mod network;
 pub(crate) mod patterns;
+pub(crate) mod proof;
 mod score;
 mod spread;
 #[cfg(test)]
@@ -18,4 +19,4 @@ pub(crate) use linear::Linear;
 pub(crate) use network::{Head, Network, scale};
 pub(crate) use score::{DISC, MAX_SCORE, Score};
 pub(crate) use spread::{Comparison, Spread};
-pub(crate) use weights::{Model, Weights, WeightsError};
+pub(crate) use weights::{Look, Model, Weights, WeightsError};

@@ -80,14 +80,18 @@ impl Network {
             &head.mobility[0][usize::from(features.mobility[0]).min(MOST_MOVES)],
             &head.mobility[1][usize::from(features.mobility[1]).min(MOST_MOVES)],
         ];
-        let hidden = kernel.dense(sums, &head.dense);
+        let mut hidden = kernel.dense(sums, &head.dense);
         // Wrapping, so that no weights file can cause a panic.
+        for bias in biases {
+            for unit in 0..HIDDEN {
+                hidden[unit] = hidden[unit].wrapping_add(bias[unit]);
+            }
+        }
         let mut total = 0_i32;
         for unit in 0..HIDDEN {
-            let value = biases.iter().fold(hidden[unit], |sum, bias| sum.wrapping_add(bias[unit]));
-            let (below, above) = (head.slopes[0][unit], head.slopes[1][unit]);
-            let slope = if value > 0 { above } else { below };
-            total = total.wrapping_add((value >> HIDDEN_SHIFT).wrapping_mul(slope));
+            let (value, [below, above]) = (hidden[unit] >> HIDDEN_SHIFT, &head.slopes);
+            let (negative, positive) = (value.min(0).wrapping_mul(below[unit]), value.max(0).wrapping_mul(above[unit]));
+            total = total.wrapping_add(negative | positive);
         }
         total >> OUTPUT_SHIFT
     }

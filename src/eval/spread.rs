@@ -16,8 +16,6 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
-    pub(crate) const TERMS: usize = TERMS;
-
     pub(crate) fn reaches_the_end(self) -> bool {
         self.deep >= self.empties
     }

@@ -1,7 +1,7 @@
 //! A model with its calibration, and the file that holds them.
 //!
 //! After the envelope come five 32-bit numbers (the kind of model, its rows, their width, its hidden
-//! units and its phases), the spread, and the model's own arrays.
+//! units and its phases), the spread, the model's own arrays, and the move order.
 
 use std::fmt;
 use std::io;
@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::envelope::{Damage, Envelope};
+use super::proof::ProofOrder;
 use super::patterns::Features;
-use super::{DISC, Linear, MAX_SCORE, Network, Spread, handmade};
+use super::{DISC, Linear, Network, Spread, handmade};
 use crate::board::{Bitboard, Board, Variant};
 
 const ENVELOPE: Envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
@@ -35,11 +36,12 @@ pub(crate) enum Model {
 pub(crate) struct Weights {
     pub(crate) model: Model,
     pub(crate) spread: Spread,
+    pub(crate) order: ProofOrder,
 }
 
 impl Weights {
     /// Where training starts when it has nothing.
-    pub(crate) const HANDMADE: Self = Self { model: Model::Handmade, spread: Spread::flat(10.0) };
+    pub(crate) const HANDMADE: Self = Self { model: Model::Handmade, spread: Spread::flat(10.0), order: ProofOrder::UNFITTED };
 
     /// Unpacked on first use, so that starting the program costs nothing.
     pub(crate) fn embedded() -> Result<Arc<Self>, WeightsError> {
@@ -52,7 +54,8 @@ impl Weights {
     }
 
     pub(crate) fn unpack_embedded() -> Result<Self, WeightsError> {
-        Ok(Self::HANDMADE)
+        let weights = Self::decode(include_bytes!("../../weights/outflank.weights"));
+        weights.map_err(|cause| WeightsError { path: "the program".into(), cause })
     }
 
     pub(crate) fn load(path: &Path) -> Result<Arc<Self>, WeightsError> {
@@ -91,6 +94,7 @@ impl Weights {
             }
             Model::Handmade => out = start(HANDMADE, [0; 4]),
         }
+        out.extend_from_slice(bytemuck::bytes_of(&self.order));
         out
     }
 
@@ -105,12 +109,20 @@ impl Weights {
             (HANDMADE, _) => Model::Handmade,
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),
         };
-        Ok(Self { model, spread })
+        let order = fields.next()?;
+        Ok(Self { model, spread, order })
     }
 
     /// The score of `board` for the side to move, whose legal moves are `moves`.
     #[inline(always)]
     pub(crate) fn evaluate<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> i32 {
+        self.score(variant, &self.look(variant, board, moves))
+    }
+
+    /// The first half of [`evaluate`](Self::evaluate). Each half is mostly waiting for its own
+    /// results, so siblings go faster if they all take the first before any takes the second.
+    #[inline(always)]
+    pub(crate) fn look<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> Look {
         let replies = variant.moves(board.passed());
         // Models learn only from positions with a move to make.
         let (board, moves, sign) = if moves != 0 {
@@ -118,21 +130,41 @@ impl Weights {
         } else if replies != 0 && !variant.rules().set.no_pass {
             (board.passed(), [replies, moves], -1)
         } else {
-            return variant.final_score(board) * DISC;
+            return Look::Scored(variant.final_score(board) * DISC);
         };
-        let score = match &self.model {
-            Model::Network(network) if V::STANDARD => {
-                network.evaluate(variant.kernel(), &Features::new(variant.kernel(), board, moves))
-            }
-            Model::Linear(linear) if V::STANDARD => {
-                linear.evaluate(&Features::new(variant.kernel(), board, moves))
-            }
-            _ => handmade::evaluate(variant, board, moves),
-        };
-        // A guess never claims as much as a finished game can.
-        let most = (variant.rules().size.cells().count_ones() as i32 * DISC).min(MAX_SCORE) - 1;
-        sign * score.clamp(-most, most)
+        if V::STANDARD && !matches!(self.model, Model::Handmade) {
+            Look::Read { features: Features::new(variant.kernel(), board, moves), sign }
+        } else {
+            Look::Scored(sign * as_guess(variant, handmade::evaluate(variant, board, moves)))
+        }
     }
+
+    #[inline(always)]
+    pub(crate) fn score<V: Variant>(&self, variant: V, look: &Look) -> i32 {
+        match (look, &self.model) {
+            (&Look::Scored(score), _) => score,
+            (Look::Read { features, sign }, Model::Network(network)) if V::STANDARD => {
+                sign * as_guess(variant, network.evaluate(variant.kernel(), features))
+            }
+            (Look::Read { features, sign }, Model::Linear(linear)) if V::STANDARD => {
+                sign * as_guess(variant, linear.evaluate(features))
+            }
+            (Look::Read { .. }, _) => 0,
+        }
+    }
+}
+
+/// A position halfway to its score.
+pub(crate) enum Look {
+    Scored(i32),
+    Read { features: Features, sign: i32 },
+}
+
+/// A guess never claims as much as a finished game can.
+#[inline(always)]
+fn as_guess<V: Variant>(variant: V, score: i32) -> i32 {
+    let most = variant.rules().size.cells().count_ones() as i32 * DISC - 1;
+    score.clamp(-most, most)
 }
 
 impl fmt::Debug for Weights {

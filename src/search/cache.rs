@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use crate::board::{Board, Square};
 
-const INDEX_BITS: u32 = 12;
+const INDEX_BITS: u32 = 11;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {

@@ -2,6 +2,7 @@
 //! other threads.
 
 use super::Selectivity;
+use super::midgame::INFINITY;
 use super::node::{Children, Node, sort};
 use super::shallow;
 use super::split::{Task, Verdict};
@@ -9,7 +10,17 @@ use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use crate::board::{Bitboard, Variant, squares};
 use crate::eval::DISC;
+use crate::eval::proof::Attempt;
 use crate::kernel::Kernel;
+
+/// When every move looks this far short, all will be searched, and their order does not matter.
+const HOPELESS: i32 = 12 * DISC;
+
+/// Large problems order their moves by a search: a ply deep for every few empties past the first
+/// number, and precise within this reach of the score to beat.
+const LOOK_AHEAD_FROM: u8 = 15;
+const EMPTIES_PER_PLY: u8 = 3;
+const LOOK_AHEAD_REACH: i32 = 12 * DISC;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the final score is above `alpha` discs, and returns a bound that says so.
@@ -25,7 +36,7 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(node.estimate.into())) {
             return Ok(likely_result(bound, alpha));
         }
-        if empties <= shallow::MOST_EMPTIES {
+        if empties <= (crate::k(3,10) as u8) {
             return Ok(self.solve_shallow(node.board, node.moves, alpha));
         }
         self.variant.kernel().enter(
@@ -76,8 +87,8 @@ impl<V: Variant> Worker<'_, V> {
         }
         if verdict.score <= alpha {
             let mut children = Children::new();
-            self.expand(node, node.moves & !verdict.failed, &mut children);
-            if empties - 1 > shallow::MOST_EMPTIES {
+            self.expand(node.board, node.moves & !verdict.failed, empties - 1 > (crate::k(3,10) as u8), &mut children);
+            if empties - 1 > (crate::k(3,10) as u8) {
                 self.look_up(
                     &mut children,
                     alpha,
@@ -86,25 +97,13 @@ impl<V: Variant> Worker<'_, V> {
                 );
             }
             if verdict.score <= alpha {
-                self.rank_by_proof_cost(node, &mut children, alpha, empties)?;
+                self.order_for_proof(node, &mut children, alpha, empties)?;
                 verdict = self.test_all(&children, alpha, task, verdict)?;
             }
         }
         let window = (alpha * DISC, (alpha + 1) * DISC);
         table.store(node.board, Entry::new(draft, window, verdict.score * DISC, verdict.best));
         Ok(verdict.score)
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, node: &Node, moves: Bitboard, children: &mut Children) {
-        let in_table = self.empties(node.board) - 1 > shallow::MOST_EMPTIES;
-        for square in squares(moves) {
-            let board = self.variant.child(node.board, square);
-            if in_table {
-                self.shared.table.prefetch(board);
-            }
-            children.push(self.assess(board, square));
-        }
     }
 
     /// Enhanced transposition cut-offs: settles the children that the table already knows.
@@ -118,22 +117,18 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn rank_by_proof_cost(
-        &mut self,
-        _node: &Node,
-        children: &mut Children,
-        alpha: i32,
-        empties: u8,
-    ) -> Result<(), Stopped> {
-        let depth = empties.saturating_sub(15) / 3;
-        let corners = self.variant.rules().size.corners();
+    fn order_for_proof(&mut self, node: &Node, children: &mut Children, alpha: i32, empties: u8) -> Result<(), Stopped> {
+        let line = (alpha | 1) * DISC;
+        let hopeless = children.iter().all(|child| i32::from(child.estimate) + line > HOPELESS);
+        if hopeless || children.len() < 2 {
+            return Ok(());
+        }
+        let depth = empties.saturating_sub(LOOK_AHEAD_FROM) / EMPTIES_PER_PLY;
+        let window = ((-line - LOOK_AHEAD_REACH).max(-INFINITY), (LOOK_AHEAD_REACH - line).min(INFINITY));
         for child in children.iter_mut() {
-            let window = ((!alpha - 12) * DISC, (!alpha + 12) * DISC);
-            let window = (window.0.max(-64 * DISC - 1), window.1.min(64 * DISC + 1));
-            let score = self.value(child, window, depth)?;
-            let shortfall = score + (alpha | 1) * DISC;
-            let replies = child.moves.count_ones() + (child.moves & corners).count_ones();
-            child.rank = shortfall + shortfall.max(-2 * DISC) + 3 * DISC * replies as i32;
+            let shortfall = self.value(child, window, depth)? + line;
+            let attempt = Attempt { before: node.board, square: child.square, after: child.board, replies: child.moves, shortfall };
+            child.rank = self.shared.weights.order.rank(empties, attempt.traits(self.variant));
         }
         sort(children);
         Ok(())

@@ -112,11 +112,10 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn order(&mut self, node: &Node, moves: Bitboard, depth: u8, children: &mut Children) {
-        for square in squares(moves) {
-            let mut child = self.prefetched_child(node, square, depth);
+        self.expand(node.board, moves, depth > 2, children);
+        for child in children.iter_mut() {
             child.rank =
                 i32::from(child.estimate) + RANK_PER_REPLY * child.moves.count_ones() as i32;
-            children.push(child);
         }
         sort(children);
     }

@@ -26,7 +26,9 @@ impl Node {
 }
 
 /// Set-up positions can have far more moves than games do.
-pub(super) type Children = ArrayVec<Node, 64>;
+pub(super) const MOST_MOVES: usize = 64;
+
+pub(super) type Children = ArrayVec<Node, MOST_MOVES>;
 
 /// Lists are short, so insertion beats anything cleverer.
 #[inline(always)]

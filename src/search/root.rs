@@ -16,6 +16,12 @@ use crate::eval::{DISC, Score};
 /// The first aspiration window reaches this far to each side of the last score.
 const ASPIRATION: i32 = DISC;
 
+/// The last midgame search before a search to the end stops this many moves short of it.
+const MIDGAME_STOPS_SHORT: u8 = 12;
+
+/// From how many empties each selective search saves the next more than it costs.
+const PAYS_FROM: [u8; 4] = [16, 22, 20, 26];
+
 /// Is told of each finished stage, and decides whether to start the next.
 pub(super) type Observer<'a> = &'a mut dyn FnMut(&Report) -> ControlFlow<()>;
 
@@ -23,10 +29,10 @@ pub(super) type Observer<'a> = &'a mut dyn FnMut(&Report) -> ControlFlow<()>;
 fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
     // Beyond this depth, the first search to the end costs less and says more.
     let preparation =
-        if selective { empties.saturating_sub(12) } else { empties.saturating_sub(8) / 2 };
+        if selective { empties.saturating_sub(MIDGAME_STOPS_SHORT) } else { empties.saturating_sub(8) / 2 };
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
-    let pays = move |rung: Selectivity| selective && empties >= [16, 22, 20, 26, 0][rung.rung()];
+    let pays = move |rung: Selectivity| selective && empties >= PAYS_FROM[rung.rung()];
     let rungs = Selectivity::ALL
         .into_iter()
         .filter(move |&rung| Some(rung) == finish || (Some(rung) < finish && pays(rung)));

@@ -10,10 +10,10 @@ use super::root::{Observer, Root};
 use super::table::Table;
 use super::team::{Desk, Team};
 use super::worker::{Memory, Shared, Worker};
-use super::{Cancel, Certainty, Goal, Line, Plan, Report};
-use crate::board::{Board, Move, Position, Rules, Variant, with_variant};
+use super::{Cancel, Certainty, Goal, Line, Plan, Report, Selectivity};
+use crate::board::{Board, Move, Position, Rules, Square, Standard, Variant, with_variant};
 use crate::eval::{Score, Weights};
-use crate::kernel::{Cpu, OutOfMemory};
+use crate::kernel::{Cpu, OutOfMemory, with_kernel};
 
 pub(crate) struct Searcher {
     cpu: Cpu,
@@ -55,6 +55,22 @@ impl Searcher {
     /// A search that nobody watches or cancels.
     pub(crate) fn run(&mut self, position: &Position, plan: &Plan) -> Report {
         self.search(position, plan, &Cancel::default(), &mut |_| ControlFlow::Continue(()))
+    }
+
+    /// Whether a standard board scores above `alpha`, and the nodes that proving it takes with
+    /// empty tables.
+    pub(crate) fn measure_proof(&mut self, board: Board, alpha: i32) -> (bool, u64) {
+        self.forget();
+        self.rules = Some(Rules::STANDARD);
+        let cancel = Cancel::default();
+        let team = &Team::new(&self.desks[..1], &Plan::SOLVE, &cancel);
+        let shared = Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
+        with_kernel!(self.cpu, |kernel| {
+            let mut worker = Worker::new(Standard(kernel), shared, &mut self.memories[0], 0);
+            let node = worker.assess(board, Square::first_of(board.discs()));
+            let score = worker.solve(&node, alpha, Selectivity::EXACT);
+            (score.is_ok_and(|score| score > alpha), team.nodes() + worker.nodes)
+        })
     }
 
     /// `observer` is told of each finished stage, and decides whether to start the next. However

@@ -1,16 +1,25 @@
 //! The solver's middle layer: problems too small to repay the shared table or the evaluation.
 
+use arrayvec::ArrayVec;
+
 use super::last::NO_SCORE;
+use crate::eval::proof;
 use super::regions::{odd_quarters, quarter};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::kernel::Kernel;
 
 /// This layer takes positions with up to this many empties.
-pub(super) const MOST_EMPTIES: u8 = 10;
+pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
 /// With up to this many, moves are ordered by parity alone.
 const MOST_UNSORTED: u32 = 6;
+
+/// What makes a move a later choice.
+const PER_REPLY: u32 = 4;
+const PER_CORNER_REPLY: u32 = 3;
+const NO_CORNER: u32 = 3;
+const EVEN_REGION: u32 = 2;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the score is above `alpha`.
@@ -51,7 +60,7 @@ impl<V: Variant> Worker<'_, V> {
             return None;
         }
         // Even with few empties, some of the opponent's discs are nearly always unstable.
-        let doubtful = (!board.discs()).count_ones() as i32;
+        let doubtful = (!board.discs()).count_ones() as i32 * crate::k(1,4)/4 + crate::k(2,0);
         if 64 - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
             return None;
         }
@@ -138,28 +147,25 @@ impl<V: Variant> Worker<'_, V> {
         let variant = self.variant;
         let empty = variant.empty(board);
         let (odd, corners) = (odd_quarters(variant, empty), variant.rules().size.corners());
-        let mut ranks = [u32::MAX; 16];
-        let mut children = [(0, 0); 16];
-        let mut count = 0;
+        let remembered = known.best().map_or(0, Square::bit);
+        // A rank carries its square and its place in `children` in its low bits.
+        let (mut ranks, mut next) = ([u32::MAX; 16], u32::MAX);
+        let mut children = ArrayVec::<(Bitboard, Bitboard), 16>::new();
         for square in squares(moves) {
             let flips = variant.flips(board, square);
             let replies = variant.moves(board.with_move(square, flips));
-            let mut rank = 16 + 4 * (replies.count_ones() + (replies & corners).count_ones());
-            rank -= 3 * u32::from(square.bit() & corners != 0) + u32::from(square.bit() & odd != 0);
-            if known.best() == Some(square) {
-                rank = 0;
-            }
-            ranks[count % 16] = rank << 10 | (square.index() << 4 | count) as u32;
-            children[count % 16] = (flips, replies);
-            count += 1;
+            let is = |set: Bitboard| (set >> square.index()) as u32 & 1;
+            let cost = PER_REPLY * replies.count_ones() + PER_CORNER_REPLY * (replies & corners).count_ones() + NO_CORNER * is(!corners) + EVEN_REGION * is(!odd) + 1;
+            let rank = (cost * is(!remembered)) << 10 | (square.index() << 4 | children.len()) as u32;
+            (ranks[children.len() % 16], next) = (rank, next.min(rank));
+            children.push((flips, replies));
         }
 
-        let (mut best, mut square) = (NO_SCORE, Square::first_of(moves));
-        for _ in 0..count {
-            let next = ranks.iter().copied().fold(u32::MAX, u32::min);
-            let (flips, replies) = children[next as usize % 16];
-            ranks[next as usize % 16] = u32::MAX;
-            square = Square::from_low_bits(next >> 4);
+        let mut best = NO_SCORE;
+        let square = loop {
+            let (place, square) = (next as usize % 16, Square::from_low_bits(next >> 4));
+            ranks[place] = u32::MAX;
+            let (flips, replies) = children[place];
             let child = board.with_move(square, flips);
             best = best.max(-if empty.count_ones() == MOST_UNSORTED + 1 {
                 self.unsorted(child, !alpha, replies)
@@ -167,9 +173,13 @@ impl<V: Variant> Worker<'_, V> {
                 self.sorted(child, !alpha, replies)
             });
             if best > alpha {
-                break;
+                break square;
             }
-        }
+            next = ranks.iter().copied().fold(u32::MAX, u32::min);
+            if next == u32::MAX {
+                break square;
+            }
+        };
         self.memory.cache.store(board, known.with(alpha, best, square));
         best
     }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
+use arrayvec::ArrayVec;
+
 use super::cache::Cache;
-use super::node::Node;
+use super::node::{Children, MOST_MOVES, Node};
 use super::probcut::Margins;
 use super::table::Table;
 use super::team::{SplitId, Team};
-use crate::board::{Board, Square, Variant};
-use crate::eval::Weights;
+use crate::board::{Bitboard, Board, Square, Variant, squares};
+use crate::eval::{Look, Weights};
 use crate::kernel::Kernel;
 
 /// The search was cancelled or ran out, or another thread made this part of it needless.
@@ -110,7 +112,7 @@ impl<'a, V: Variant> Worker<'a, V> {
     /// Evaluates `board`, which a move on `square` led to.
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, square: Square) -> Node {
-        self.nodes += 1;
+        self.nodes += crate::k(62,1) as u64;
         let (moves, estimate) = self.variant.kernel().enter(
             self.shared.weights,
             board,
@@ -122,6 +124,34 @@ impl<'a, V: Variant> Worker<'a, V> {
             },
         );
         Node { board, moves, estimate: estimate as i16, square, rank: 0 }
+    }
+
+    /// Evaluates the position after each of `moves`. `in_table` starts loading their entries.
+    #[inline(always)]
+    pub(super) fn expand(&mut self, board: Board, moves: Bitboard, in_table: bool, children: &mut Children) {
+        self.nodes += u64::from(moves.count_ones()) * crate::k(62,1) as u64;
+        self.variant.kernel().enter(
+            (&*self, children),
+            board,
+            (moves, in_table),
+            #[inline(always)]
+            |(worker, children), board, (moves, in_table)| {
+                let (variant, Shared { table, weights, .. }) = (worker.variant, worker.shared);
+                let mut looks = ArrayVec::<Look, MOST_MOVES>::new();
+                for square in squares(moves) {
+                    let board = variant.child(board, square);
+                    if in_table {
+                        table.prefetch(board);
+                    }
+                    let moves = variant.moves(board);
+                    looks.push(weights.look(variant, board, moves));
+                    children.push(Node { board, moves, estimate: 0, square, rank: 0 });
+                }
+                for index in 0..looks.len() {
+                    children[index].estimate = weights.score(variant, &looks[index]) as i16;
+                }
+            },
+        );
     }
 
     /// For callers outside [`Kernel::enter`], where a tier's instructions would each be a call.

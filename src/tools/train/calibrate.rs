@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::moments::least_squares;
 use super::validate::{estimate, search_each};
 use super::{TrainError, pick_positions};
 use crate::board::Position;
@@ -16,8 +17,6 @@ const MOST_EMPTIES_SOLVED: u8 = 24;
 
 /// Searches prune near their window, which is rarely further out than this many discs.
 const MOST_LOPSIDED: f64 = 24.0;
-
-const TERMS: usize = Comparison::TERMS;
 
 pub(crate) fn calibrate(
     folders: &[PathBuf],
@@ -35,10 +34,8 @@ pub(crate) fn calibrate(
             measured.iter().filter(|(comparison, _)| comparison.reaches_the_end() == to_the_end);
         // For a normal distribution, this multiple of the mean distance is the standard deviation.
         let to_deviation = (std::f64::consts::PI / 2.0).sqrt();
-        least_squares(
-            points.map(|&(comparison, distance)| (comparison.terms(), distance * to_deviation)),
-        )
-        .ok_or(TrainError::TooFew("calibrate"))
+        let points = points.map(|&(comparison, distance)| (comparison.terms(), distance * to_deviation));
+        least_squares(&points.collect::<Vec<_>>()).ok_or(TrainError::TooFew("calibrate"))
     };
     Ok(Spread { midgame: fit(false)?, endgame: fit(true)? })
 }
@@ -66,48 +63,4 @@ fn comparisons(
             (Comparison { empties, shallow, deep }, (guess - score).abs())
         })
         .collect()
-}
-
-/// Solves the normal equations by elimination. None if there are no more points than terms.
-fn least_squares(points: impl Iterator<Item = ([f32; TERMS], f64)>) -> Option<[f32; TERMS]> {
-    let (mut rows, mut count) = ([[0.0; TERMS + 1]; TERMS], 0);
-    for (terms, value) in points {
-        count += 1;
-        for (row, own) in rows.iter_mut().zip(terms) {
-            for (cell, other) in row.iter_mut().zip(terms.map(f64::from).into_iter().chain([value]))
-            {
-                *cell += f64::from(own) * other;
-            }
-        }
-    }
-    // A light ridge keeps terms that nearly repeat each other from growing large.
-    (0..TERMS).for_each(|term| rows[term][term] += 1e-5 * count as f64);
-    for term in 0..TERMS {
-        let pivot = rows[term].map(|cell| cell / rows[term][term]);
-        for row in &mut rows {
-            *row = std::array::from_fn(|column| row[column] - row[term] * pivot[column]);
-        }
-        rows[term] = pivot;
-    }
-    (count > TERMS).then(|| rows.map(|row| row[TERMS] as f32))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn least_squares_recovers_the_coefficients() {
-        let truth = [3.0, -1.0, 0.5, 0.0, 2.0, -4.0, 1.0];
-        let points = (0..500).map(|point| {
-            let terms: [f32; TERMS] =
-                std::array::from_fn(|term| ((point * (term + 1)) as f32).sin());
-            (terms, terms.iter().zip(truth).map(|(term, weight)| f64::from(term * weight)).sum())
-        });
-        let found = least_squares(points).unwrap();
-        assert!(
-            found.iter().zip(truth).all(|(found, truth)| (found - truth).abs() < 1e-3),
-            "{found:?}"
-        );
-    }
 }

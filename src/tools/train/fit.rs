@@ -73,7 +73,7 @@ pub(crate) fn fit_network(
         }
     }
     eprintln!("train error {error:?}");
-    let weights = Weights { model: Model::Network(student.to_integers()?), spread: start.spread };
+    let weights = Weights { model: Model::Network(student.to_integers()?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
     // There is none after a short fit.
     let _ = std::fs::remove_file(&checkpoint.path);

@@ -110,7 +110,7 @@ impl Student {
         workspace: &mut Workspace,
     ) -> f32 {
         let Workspace { traces, tallies } = workspace;
-        let head_rate = rate * knob("HEAD", 0.3);
+        let head_rate = rate * knob("HEAD", 1.0);
         let phases = self.heads.par_iter_mut().zip(traces.par_iter_mut()).enumerate();
         let errors: Vec<f32> = phases
             .map(|(phase, (head, trace))| {
