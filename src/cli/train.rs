@@ -189,7 +189,11 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
 }
 
 /// `change` measures with one copy of the weights, and amends another.
-fn tune(args: &Tune, options: &Options, change: impl FnOnce(&Arc<Weights>, &mut Weights) -> Result<(), TrainError>) -> Result<(), Failure> {
+fn tune(
+    args: &Tune,
+    options: &Options,
+    change: impl FnOnce(&Arc<Weights>, &mut Weights) -> Result<(), TrainError>,
+) -> Result<(), Failure> {
     let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
     check_writable(&args.out)?;
     change(&before, &mut after)?;

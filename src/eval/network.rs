@@ -90,7 +90,8 @@ impl Network {
         let mut total = 0_i32;
         for unit in 0..HIDDEN {
             let (value, [below, above]) = (hidden[unit] >> HIDDEN_SHIFT, &head.slopes);
-            let (negative, positive) = (value.min(0).wrapping_mul(below[unit]), value.max(0).wrapping_mul(above[unit]));
+            let (negative, positive) =
+                (value.min(0).wrapping_mul(below[unit]), value.max(0).wrapping_mul(above[unit]));
             total = total.wrapping_add(negative | positive);
         }
         total >> OUTPUT_SHIFT

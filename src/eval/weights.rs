@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::envelope::{Damage, Envelope};
-use super::proof::ProofOrder;
 use super::patterns::Features;
+use super::proof::ProofOrder;
 use super::{DISC, Linear, Network, Spread, handmade};
 use crate::board::{Bitboard, Board, Variant};
 
@@ -41,7 +41,8 @@ pub(crate) struct Weights {
 
 impl Weights {
     /// Where training starts when it has nothing.
-    pub(crate) const HANDMADE: Self = Self { model: Model::Handmade, spread: Spread::flat(10.0), order: ProofOrder::UNFITTED };
+    pub(crate) const HANDMADE: Self =
+        Self { model: Model::Handmade, spread: Spread::flat(10.0), order: ProofOrder::UNFITTED };
 
     /// Unpacked on first use, so that starting the program costs nothing.
     pub(crate) fn embedded() -> Result<Arc<Self>, WeightsError> {

@@ -36,7 +36,7 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(node.estimate.into())) {
             return Ok(likely_result(bound, alpha));
         }
-        if empties <= (crate::k(3,10) as u8) {
+        if empties <= (crate::k(3, 10) as u8) {
             return Ok(self.solve_shallow(node.board, node.moves, alpha));
         }
         self.variant.kernel().enter(
@@ -87,8 +87,13 @@ impl<V: Variant> Worker<'_, V> {
         }
         if verdict.score <= alpha {
             let mut children = Children::new();
-            self.expand(node.board, node.moves & !verdict.failed, empties - 1 > (crate::k(3,10) as u8), &mut children);
-            if empties - 1 > (crate::k(3,10) as u8) {
+            self.expand(
+                node.board,
+                node.moves & !verdict.failed,
+                empties - 1 > (crate::k(3, 10) as u8),
+                &mut children,
+            );
+            if empties - 1 > (crate::k(3, 10) as u8) {
                 self.look_up(
                     &mut children,
                     alpha,
@@ -117,17 +122,30 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn order_for_proof(&mut self, node: &Node, children: &mut Children, alpha: i32, empties: u8) -> Result<(), Stopped> {
+    fn order_for_proof(
+        &mut self,
+        node: &Node,
+        children: &mut Children,
+        alpha: i32,
+        empties: u8,
+    ) -> Result<(), Stopped> {
         let line = (alpha | 1) * DISC;
         let hopeless = children.iter().all(|child| i32::from(child.estimate) + line > HOPELESS);
         if hopeless || children.len() < 2 {
             return Ok(());
         }
         let depth = empties.saturating_sub(LOOK_AHEAD_FROM) / EMPTIES_PER_PLY;
-        let window = ((-line - LOOK_AHEAD_REACH).max(-INFINITY), (LOOK_AHEAD_REACH - line).min(INFINITY));
+        let window =
+            ((-line - LOOK_AHEAD_REACH).max(-INFINITY), (LOOK_AHEAD_REACH - line).min(INFINITY));
         for child in children.iter_mut() {
             let shortfall = self.value(child, window, depth)? + line;
-            let attempt = Attempt { before: node.board, square: child.square, after: child.board, replies: child.moves, shortfall };
+            let attempt = Attempt {
+                before: node.board,
+                square: child.square,
+                after: child.board,
+                replies: child.moves,
+                shortfall,
+            };
             child.rank = self.shared.weights.order.rank(empties, attempt.traits(self.variant));
         }
         sort(children);

@@ -28,8 +28,11 @@ pub(super) type Observer<'a> = &'a mut dyn FnMut(&Report) -> ControlFlow<()>;
 /// The searches that lead up to what `plan` asks for, each as the task for the root's children.
 fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
     // Beyond this depth, the first search to the end costs less and says more.
-    let preparation =
-        if selective { empties.saturating_sub(MIDGAME_STOPS_SHORT) } else { empties.saturating_sub(8) / 2 };
+    let preparation = if selective {
+        empties.saturating_sub(MIDGAME_STOPS_SHORT)
+    } else {
+        empties.saturating_sub(8) / 2
+    };
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
     let pays = move |rung: Selectivity| selective && empties >= PAYS_FROM[rung.rung()];

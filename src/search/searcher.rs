@@ -64,7 +64,8 @@ impl Searcher {
         self.rules = Some(Rules::STANDARD);
         let cancel = Cancel::default();
         let team = &Team::new(&self.desks[..1], &Plan::SOLVE, &cancel);
-        let shared = Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
+        let shared =
+            Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
         with_kernel!(self.cpu, |kernel| {
             let mut worker = Worker::new(Standard(kernel), shared, &mut self.memories[0], 0);
             let node = worker.assess(board, Square::first_of(board.discs()));

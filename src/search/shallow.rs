@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::last::NO_SCORE;
-use crate::eval::proof;
 use super::regions::{odd_quarters, quarter};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, Square, Variant, squares};
+use crate::eval::proof;
 use crate::kernel::Kernel;
 
 /// This layer takes positions with up to this many empties.
@@ -60,7 +60,7 @@ impl<V: Variant> Worker<'_, V> {
             return None;
         }
         // Even with few empties, some of the opponent's discs are nearly always unstable.
-        let doubtful = (!board.discs()).count_ones() as i32 * crate::k(1,4)/4 + crate::k(2,0);
+        let doubtful = (!board.discs()).count_ones() as i32 * crate::k(1, 4) / 4 + crate::k(2, 0);
         if 64 - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
             return None;
         }
@@ -155,8 +155,13 @@ impl<V: Variant> Worker<'_, V> {
             let flips = variant.flips(board, square);
             let replies = variant.moves(board.with_move(square, flips));
             let is = |set: Bitboard| (set >> square.index()) as u32 & 1;
-            let cost = PER_REPLY * replies.count_ones() + PER_CORNER_REPLY * (replies & corners).count_ones() + NO_CORNER * is(!corners) + EVEN_REGION * is(!odd) + 1;
-            let rank = (cost * is(!remembered)) << 10 | (square.index() << 4 | children.len()) as u32;
+            let cost = PER_REPLY * replies.count_ones()
+                + PER_CORNER_REPLY * (replies & corners).count_ones()
+                + NO_CORNER * is(!corners)
+                + EVEN_REGION * is(!odd)
+                + 1;
+            let rank =
+                (cost * is(!remembered)) << 10 | (square.index() << 4 | children.len()) as u32;
             (ranks[children.len() % 16], next) = (rank, next.min(rank));
             children.push((flips, replies));
         }

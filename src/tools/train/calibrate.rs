@@ -34,7 +34,8 @@ pub(crate) fn calibrate(
             measured.iter().filter(|(comparison, _)| comparison.reaches_the_end() == to_the_end);
         // For a normal distribution, this multiple of the mean distance is the standard deviation.
         let to_deviation = (std::f64::consts::PI / 2.0).sqrt();
-        let points = points.map(|&(comparison, distance)| (comparison.terms(), distance * to_deviation));
+        let points =
+            points.map(|&(comparison, distance)| (comparison.terms(), distance * to_deviation));
         least_squares(&points.collect::<Vec<_>>()).ok_or(TrainError::TooFew("calibrate"))
     };
     Ok(Spread { midgame: fit(false)?, endgame: fit(true)? })

@@ -52,7 +52,8 @@ mod tests {
     fn least_squares_recovers_the_coefficients() {
         let truth = [3.0, -1.0, 0.5, 0.0, 2.0];
         let point = |number: usize| {
-            let terms: [f32; 5] = std::array::from_fn(|at| ((number * (at + 1)) as f32).sin() + 0.5);
+            let terms: [f32; 5] =
+                std::array::from_fn(|at| ((number * (at + 1)) as f32).sin() + 0.5);
             (terms, terms.iter().zip(truth).map(|(term, weight)| f64::from(term * weight)).sum())
         };
         let found = least_squares(&Vec::from_iter((0..500).map(point))).unwrap();

@@ -40,12 +40,18 @@ struct Trial {
     wins: bool,
 }
 
-pub(crate) fn fit_order(folders: &[PathBuf], weights: &Arc<Weights>, (count, seed): (usize, u64), machine: (Cpu, usize)) -> Result<ProofOrder, TrainError> {
+pub(crate) fn fit_order(
+    folders: &[PathBuf],
+    weights: &Arc<Weights>,
+    (count, seed): (usize, u64),
+    machine: (Cpu, usize),
+) -> Result<ProofOrder, TrainError> {
     let positions = pick_positions(folders, &STARTS, count, seed)?;
     let walk = |searcher: &mut Searcher, position: &Position| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed ^ position.board().hash_code());
         // Proofs test bounds near the true score, and most of their lines then move away from it.
-        let alpha = (estimate(weights, position).rounded() + rng.random_range(0..6)).clamp(-63, 63) | 1;
+        let alpha =
+            (estimate(weights, position).rounded() + rng.random_range(0..6)).clamp(-63, 63) | 1;
         let mut walk = Walk { searcher, weights, rng, choices: Vec::new() };
         walk.below(position.board(), alpha);
         walk.choices
@@ -95,7 +101,11 @@ impl Walk<'_> {
             let shortfall = alpha * DISC + self.weights.evaluate(variant, after, replies);
             let traits = Attempt { before, square, after, replies, shortfall }.traits(variant);
             let (fails, nodes) = self.searcher.measure_proof(after, -alpha);
-            trials.push(Trial { traits: traits.map(|value| value as f32), nodes: nodes as f32, wins: !fails });
+            trials.push(Trial {
+                traits: traits.map(|value| value as f32),
+                nodes: nodes as f32,
+                wins: !fails,
+            });
             children.push((fails, nodes, after));
         }
         let Some(&(false, _, cheapest)) = children.iter().min() else { return };
@@ -114,7 +124,8 @@ impl Walk<'_> {
 /// Minimises the expected work until a move wins, if each is tried next with odds of `e^-rank`.
 fn descend(choices: &[&[Trial]]) -> [f32; TRAITS] {
     // The traits are strongly correlated, and steps that ignore this end far from the best weights.
-    let difference = |trials: &&[Trial]| std::array::from_fn(|at| trials[0].traits[at] - trials[1].traits[at]);
+    let difference =
+        |trials: &&[Trial]| std::array::from_fn(|at| trials[0].traits[at] - trials[1].traits[at]);
     let moments = Moments::new(choices.iter().map(difference));
     let (mut weights, mut momentum) = ([0.0; TRAITS], [0.0; TRAITS]);
     for round in 0..ROUNDS {
@@ -131,7 +142,9 @@ fn descend(choices: &[&[Trial]]) -> [f32; TRAITS] {
 
 /// Returns the expected work.
 fn add_gradient(trials: &[Trial], weights: &[f32; TRAITS], gradient: &mut [f32; TRAITS]) -> f32 {
-    let rank = |trial: &Trial| trial.traits.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>();
+    let rank = |trial: &Trial| {
+        trial.traits.iter().zip(weights).map(|(value, weight)| value * weight).sum::<f32>()
+    };
     let winners = || trials.iter().filter(|trial| trial.wins);
     let base = winners().map(rank).fold(f32::MAX, f32::min);
     let odds = |trial: &Trial| (base - rank(trial)).clamp(-30.0, 30.0).exp();
@@ -143,9 +156,11 @@ fn add_gradient(trials: &[Trial], weights: &[f32; TRAITS], gradient: &mut [f32; 
     let shares: Vec<_> = (trials.iter().map(|trial| (trial, odds(trial))))
         .map(|(trial, odds)| (trial, odds, if trial.wins { winning } else { winning + odds }))
         .collect();
-    let through_winners: f32 = shares.iter().map(|(trial, odds, rivals)| trial.nodes * odds / rivals.powi(2)).sum();
+    let through_winners: f32 =
+        shares.iter().map(|(trial, odds, rivals)| trial.nodes * odds / rivals.powi(2)).sum();
     for (trial, odds, rivals) in &shares {
-        let slope = trial.nodes * winning / rivals.powi(2) - f32::from(trial.wins) * through_winners;
+        let slope =
+            trial.nodes * winning / rivals.powi(2) - f32::from(trial.wins) * through_winners;
         for (sum, value) in gradient.iter_mut().zip(trial.traits) {
             *sum -= odds * slope * value / scale;
         }
@@ -165,9 +180,11 @@ mod tests {
             let traits: [f32; TRAITS] = std::array::from_fn(|_| rng.random_range(-1.0..1.0));
             Trial { traits, nodes: 100.0 * traits[0].exp(), wins: traits[1] > 0.0 }
         };
-        let mut choices: Vec<[Trial; 4]> = (0..2000).map(|_| std::array::from_fn(&mut trial)).collect();
+        let mut choices: Vec<[Trial; 4]> =
+            (0..2000).map(|_| std::array::from_fn(&mut trial)).collect();
         choices.retain(|trials| trials.iter().any(|trial| trial.wins));
-        let [cost, chance, noise @ ..] = descend(&Vec::from_iter(choices.iter().map(|trials| &trials[..])));
+        let [cost, chance, noise @ ..] =
+            descend(&Vec::from_iter(choices.iter().map(|trials| &trials[..])));
         let largest_noise = noise.into_iter().map(f32::abs).fold(0.0, f32::max);
         assert!(cost.min(-chance) > 5.0 * largest_noise, "{cost} {chance} {noise:?}");
     }
