@@ -36,7 +36,7 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(node.estimate.into())) {
             return Ok(likely_result(bound, alpha));
         }
-        if empties <= (crate::k(3, 10) as u8) {
+        if empties <= shallow::MOST_EMPTIES {
             return Ok(self.solve_shallow(node.board, node.moves, alpha));
         }
         self.variant.kernel().enter(
@@ -90,10 +90,10 @@ impl<V: Variant> Worker<'_, V> {
             self.expand(
                 node.board,
                 node.moves & !verdict.failed,
-                empties - 1 > (crate::k(3, 10) as u8),
+                empties - 1 > shallow::MOST_EMPTIES,
                 &mut children,
             );
-            if empties - 1 > (crate::k(3, 10) as u8) {
+            if empties - 1 > shallow::MOST_EMPTIES {
                 self.look_up(
                     &mut children,
                     alpha,

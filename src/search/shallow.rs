@@ -60,7 +60,7 @@ impl<V: Variant> Worker<'_, V> {
             return None;
         }
         // Even with few empties, some of the opponent's discs are nearly always unstable.
-        let doubtful = (!board.discs()).count_ones() as i32 * crate::k(1, 4) / 4 + crate::k(2, 0);
+        let doubtful = (!board.discs()).count_ones() as i32;
         if 64 - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
             return None;
         }

@@ -112,7 +112,7 @@ impl<'a, V: Variant> Worker<'a, V> {
     /// Evaluates `board`, which a move on `square` led to.
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, square: Square) -> Node {
-        self.nodes += crate::k(62, 1) as u64;
+        self.nodes += 1;
         let (moves, estimate) = self.variant.kernel().enter(
             self.shared.weights,
             board,
@@ -135,7 +135,7 @@ impl<'a, V: Variant> Worker<'a, V> {
         in_table: bool,
         children: &mut Children,
     ) {
-        self.nodes += u64::from(moves.count_ones()) * crate::k(62, 1) as u64;
+        self.nodes += u64::from(moves.count_ones());
         self.variant.kernel().enter(
             (&*self, children),
             board,
