@@ -12,8 +12,8 @@ use crate::tools::analyze::{Page, Study};
 use crate::tools::batch::Input;
 use crate::tools::notice;
 
-/// It is exact from 22 empties, and takes a few seconds a game.
-const DEFAULT_LEVEL: u8 = 14;
+/// It is exact from 21 empties, and takes only seconds a game even if every move is scored.
+const DEFAULT_LEVEL: u8 = 12;
 
 /// Under other rules no move can be skipped as unlikely, so each level takes much longer.
 const DEFAULT_VARIANT_LEVEL: u8 = 8;
@@ -43,7 +43,7 @@ pub(super) struct Args {
 }
 
 const EXAMPLES: &str = "\
-Without --level or --move-time, the level is 14: exact for the last 22 empties.
+Without --level or --move-time, the level is 12: exact for the last 21 empties.
 
 Examples:
   outflank analyze f5d6c3d3c4f4f6f3e6e7

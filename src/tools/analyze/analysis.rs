@@ -124,9 +124,9 @@ impl Step {
         }
     }
 
-    /// Black's [standing](Discs::standing) before the move and after it.
-    pub(super) fn standings(&self) -> [i32; 2] {
-        [self.score, self.score - self.loss].map(|score| score.for_black(self.side).standing())
+    /// The mover's [standing](Discs::standing) before the move, and in the end with black's `margin`.
+    pub(super) fn standings(&self, margin: Discs) -> [i32; 2] {
+        [self.score.standing(), self.side.sign() * margin.standing()]
     }
 }
 
@@ -167,11 +167,14 @@ impl Analysis {
     }
 }
 
-/// The last move that changed the standing, provided that it changed it to the final one.
-/// Otherwise the estimates drifted there afterwards, and no move is to blame.
+/// The last mistake by a side that could still have done better than it did. Among exact scores
+/// that is the very move that changed the result; an estimate may show the change only later.
 fn turning_move(moves: &[Step], margin: Discs) -> Option<usize> {
-    let last = moves.iter().rfind(|step| step.standings()[0] != step.standings()[1])?;
-    (last.standings()[1] == margin.standing()).then_some(last.number)
+    let squanders = |step: &&Step| {
+        let [before, end] = step.standings(margin);
+        before > end && step.loss.value() >= 1.0
+    };
+    moves.iter().rfind(squanders).map(|step| step.number)
 }
 
 impl Answer for Analysis {
@@ -228,6 +231,11 @@ mod tests {
     #[test]
     fn the_noise_of_estimates_blames_no_move() {
         assert_eq!(turning(&[(0.3, 0.9), (0.4, 0.8)], 0.4), None);
-        assert_eq!(turning(&[(2.0, 4.0), (-3.0, 0.0)], 3.0), None);
+        assert_eq!(turning(&[(1.2, 0.4), (-0.9, 0.0)], 0.0), None);
+    }
+
+    #[test]
+    fn a_mistake_counts_even_if_the_estimates_turn_only_later() {
+        assert_eq!(turning(&[(2.0, 2.5), (0.5, 0.0), (-3.0, 5.0)], -8.0), Some(1));
     }
 }

@@ -54,7 +54,7 @@ impl Analysis {
             return "No analysed move decided the result.".into();
         };
         let Step { number, side, played, best, exact, .. } = step;
-        let [before, after] = step.standings().map(|standing| match standing * side.sign() {
+        let [before, after] = step.standings(self.margin).map(|standing| match standing {
             1 => "a win",
             0 => "a draw",
             _ => "a loss",
