@@ -15,7 +15,7 @@ mod variant;
 pub(crate) use crate::kernel::Bitboard;
 pub(crate) use discs::Board;
 pub(crate) use position::{Color, IllegalMove, Position};
-pub(crate) use rules::{RuleSet, Rules, RulesError, Size};
+pub(crate) use rules::{RuleSet, Rules, Size};
 pub(crate) use square::{Move, Square, squares};
 pub(crate) use symmetry::Symmetry;
 pub(crate) use variant::{Standard, Variant, with_variant};

@@ -1,6 +1,6 @@
 //! The eight rotations and reflections of a square board.
 
-use super::{Bitboard, Board, Size, Square};
+use super::{Bitboard, Board, Size, Square, squares};
 
 /// Bit 0 mirrors the columns, bit 1 the rows, and bit 2 then swaps the two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,21 @@ impl Symmetry {
         Square::first_of(self.set(square.bit(), size))
     }
 
+    /// Those that leave `board` as it is, starting with the identity.
+    pub(crate) fn fixing(board: Board, size: Size) -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.into_iter().filter(move |symmetry| symmetry.board(board, size) == board)
+    }
+
+    /// The first of each set of `moves` that are alike on `board`.
+    pub(crate) fn distinct(moves: Bitboard, board: Board, size: Size) -> Bitboard {
+        let mut distinct = moves;
+        for symmetry in Self::fixing(board, size).skip(1) {
+            let repeats = squares(moves).filter(|&square| symmetry.square(square, size) < square);
+            distinct &= !repeats.map(Square::bit).sum::<Bitboard>();
+        }
+        distinct
+    }
+
     pub(crate) fn board(self, board: Board, size: Size) -> Board {
         Board { player: self.set(board.player, size), opponent: self.set(board.opponent, size) }
     }
@@ -49,7 +64,6 @@ const fn swap_bits(set: Bitboard, mask: Bitboard, distance: u32) -> Bitboard {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::squares;
 
     #[test]
     fn each_symmetry_moves_coordinates_as_described() {

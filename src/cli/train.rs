@@ -28,6 +28,7 @@ Examples:
   outflank train play --games 100000 --seed 1 --out games
   outflank train fit games --out next.weights
   outflank train calibrate games --weights next.weights --out next.weights
+  outflank train order games --weights next.weights --out next.weights
   outflank train validate positions.obf --weights next.weights";
 
 #[derive(clap::Subcommand)]
@@ -146,12 +147,10 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         }
         Step::Calibrate(args) => tune(&args, options, |before, after| {
             after.spread = train::calibrate(&args.games, before, (args.count, seed), machine)?;
-            eprintln!("{:?}", after.spread);
             Ok(())
         }),
         Step::Order(args) => tune(&args, options, |before, after| {
             after.order = train::fit_order(&args.games, before, (args.count, seed), machine)?;
-            eprintln!("{:?}", after.order);
             Ok(())
         }),
         Step::Validate { file } => {

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::budget::{Budget, Pace};
 use super::choice::Choice;
 use super::{Settings, level};
-use crate::board::{Position, Rules};
+use crate::board::{Position, Rules, Symmetry};
 use crate::eval::{Weights, WeightsError};
 use crate::game::{Game, Limits, MAX_LEVEL};
 use crate::kernel::OutOfMemory;
@@ -94,7 +94,8 @@ impl Engine {
             progress(&report);
             return Ok(report);
         }
-        if position.moves().count_ones() <= 1 && plan.deadline.is_some() {
+        let choices = Symmetry::distinct(position.moves(), position.board(), position.rules().size);
+        if choices.count_ones() <= 1 && plan.deadline.is_some() {
             plan.nodes = Some(plan.nodes.unwrap_or(u64::MAX).min(FORCED_MOVE_NODES));
         }
         let mut report = self.search(position, &plan, &mut pace, cancel, &mut |report| {

@@ -1,1 +1,138 @@
+//! Levels, budgets and choices.
 
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::budget::Budget;
+use super::*;
+use crate::board::testing::{random_position, seeded};
+use crate::board::{Color, Position, Rules};
+use crate::game::{Clock, Limits, MAX_LEVEL, Overtime};
+use crate::search::{Cancel, Certainty, Goal, Report, Selectivity};
+
+const MILLISECOND: Duration = Duration::from_millis(1);
+
+fn engine(change: impl FnOnce(&mut Settings)) -> Engine {
+    let mut settings = Settings { threads: 1, hash_mib: 4, seed: Some(1), ..Settings::default() };
+    change(&mut settings);
+    Engine::new(settings)
+}
+
+fn level(level: u8) -> Limits {
+    Limits { level: Some(level), ..Limits::default() }
+}
+
+fn choose(engine: &mut Engine, position: &Position, limits: Limits) -> Report {
+    engine.choose_move(position, limits, &Cancel::default(), &mut |_| ()).unwrap()
+}
+
+#[test]
+fn the_manual_tabulates_the_horizons() {
+    let manual = include_str!("../../docs/strength.md");
+    for level in [0, 1, 4, 8, 10, 12, 14, 18, 21, 24, 30, 40, 60] {
+        let [loosest, .., exact] = Selectivity::ALL.map(|rung| level::horizon(level, rung).min(60));
+        let row = format!("| {level} | {} | {loosest} | {exact} |", level.max(1));
+        assert!(manual.contains(&row), "{row}");
+    }
+    assert!((0..=MAX_LEVEL).all(|level| level::horizon(level, Selectivity::EXACT) >= level));
+}
+
+#[test]
+fn a_level_says_truthfully_how_sure_it_is() {
+    let (mut engine, mut rng) = (engine(|_| ()), seeded(1));
+    let mut outcome = |empties| {
+        let report =
+            choose(&mut engine, &random_position(&mut rng, Rules::STANDARD, empties), level(10));
+        (report.depth, report.certainty)
+    };
+    assert_eq!(outcome(26), (10, Certainty::Estimate));
+    assert_eq!(outcome(25), (25, Certainty::Probable(74)));
+    assert_eq!(outcome(20), (20, Certainty::Exact));
+}
+
+#[test]
+fn no_clock_runs_out_even_if_every_move_takes_its_limit_and_lags() {
+    let overtime = |moves| Some(Overtime { period: 500 * MILLISECOND, moves });
+    let clocks = [(100, 0, None), (100, 10, None), (2_000, 0, None), (60_000, 2_000, None)]
+        .into_iter()
+        .chain([(0, 0, overtime(1)), (300, 0, overtime(1)), (1_000, 0, overtime(7))]);
+    for (main, increment, overtime) in clocks {
+        let mut clock =
+            Clock { overtime, ..Clock::new(main * MILLISECOND, increment * MILLISECOND) };
+        for empties in (1..=60).rev().step_by(2) {
+            let used = Budget::new(clock, empties).limit + MILLISECOND;
+            let next_period =
+                overtime.filter(|_| clock.moves_due == 0).map(|overtime| overtime.period);
+            assert!(used < clock.remaining + next_period.unwrap_or_default(), "{clock:?}");
+            clock.spend(used);
+        }
+    }
+}
+
+#[test]
+fn absurd_clocks_give_a_budget() {
+    for empties in [0, 1, 30, 64] {
+        assert_eq!(Budget::new(Clock::default(), empties).limit, Duration::ZERO);
+        let overtime = Some(Overtime { period: Duration::MAX, moves: u32::MAX });
+        let endless = Clock { overtime, ..Clock::new(Duration::MAX, Duration::MAX) };
+        assert!(Budget::new(endless, empties).limit > 1_000_000 * MILLISECOND);
+    }
+}
+
+#[test]
+fn a_move_with_no_real_choice_takes_no_thought() {
+    let limits = Limits { move_time: Some(60_000 * MILLISECOND), ..Limits::default() };
+    assert!(choose(&mut engine(|_| ()), &Position::start(Rules::STANDARD), limits).nodes < 10_000);
+}
+
+#[test]
+fn the_move_after_a_hint_is_the_top_hint() {
+    let (mut engine, mut rng) = (engine(|settings| settings.threads = 2), seeded(2));
+    for empties in 30..50 {
+        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let hints =
+            engine.evaluate(&position, level(7), Goal::Best(4), &Cancel::default(), &mut |_| ());
+        assert_eq!(choose(&mut engine, &position, level(7)).lines, hints.unwrap().lines[..1]);
+    }
+}
+
+#[test]
+fn variety_stays_within_its_margin_and_repeats_with_the_seed() {
+    let position = random_position(&mut seeded(3), Rules::STANDARD, 50);
+    let picks = || {
+        let mut engine = engine(|settings| settings.variety = 6.0);
+        Vec::from_iter((0..60).map(|_| choose(&mut engine, &position, level(1)).lines.remove(0)))
+    };
+    let (lines, best) = (picks(), choose(&mut engine(|_| ()), &position, level(1)).score());
+    assert_eq!(lines, picks());
+    assert!(lines.iter().all(|line| best.discs() - line.score.discs() <= 6.0));
+    let different = lines.iter().map(|line| line.moves[0]).collect::<HashSet<_>>().len();
+    assert!((2..position.moves().count_ones() as usize).contains(&different));
+}
+
+#[test]
+fn more_skill_wins() {
+    for skills in [[5, 0], [10, 5], [15, 10]] {
+        let mut engines = skills.map(|skill| engine(|settings| settings.skill = skill));
+        let margins = (0..20).map(|game| {
+            let mut position = Position::start(Rules::STANDARD);
+            let stronger = [Color::Black, Color::White][game % 2];
+            let mover = |position: &Position| usize::from(position.side() != stronger);
+            while let Some(chosen) =
+                choose(&mut engines[mover(&position)], &position, level(8)).best_move()
+            {
+                position = position.play(chosen).unwrap();
+            }
+            position.black_margin() * stronger.sign()
+        });
+        assert!(margins.filter(|&margin| margin > 0).count() > 13, "{skills:?}");
+    }
+}
+
+#[test]
+fn a_table_too_large_is_an_error_that_keeps_the_old_settings() {
+    let mut engine = engine(|_| ());
+    let huge = Settings { hash_mib: usize::MAX >> 21, ..engine.settings().clone() };
+    assert!(engine.configure(huge).unwrap_err().to_string().contains("cannot allocate"));
+    assert_eq!(engine.settings().hash_mib, 4);
+}

@@ -4,6 +4,8 @@
 //! one proves that its instructions exist. This is the only module that may use
 //! `unsafe`: for intrinsics, and for huge pages.
 #![allow(unsafe_code)]
+// Iterator adapters are not always inlined, and then lose the tier's instructions.
+#![allow(clippy::needless_range_loop)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -20,7 +22,7 @@ mod rays;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
+pub(crate) use cpu::{Cpu, CpuError, Token, with_kernel};
 pub(crate) use digits::{Digits, LISTS, List, NUMBERS};
 pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{

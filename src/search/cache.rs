@@ -6,7 +6,7 @@ use bytemuck::Zeroable;
 
 use crate::board::{Board, Square};
 
-const INDEX_BITS: u32 = 11;
+const INDEX_BITS: u32 = 13;
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {
@@ -18,18 +18,25 @@ struct Slot {
 /// Bounds in whole discs.
 #[derive(Clone, Copy, Zeroable)]
 pub(super) struct Known {
-    pub(super) lower: i8,
+    lower: i8,
     pub(super) upper: i8,
     /// The move that gave the lower bound, or 64.
     best: u8,
 }
 
 impl Known {
-    const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
+    pub(super) const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
 
     #[inline(always)]
     pub(super) fn best(self) -> Option<Square> {
         Square::from_index(self.best.into())
+    }
+
+    /// The bound that answers whether the score is above `alpha`, if there is one.
+    #[inline(always)]
+    pub(super) fn settles(self, alpha: i32) -> Option<i32> {
+        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+        ((lower > alpha) | (upper <= alpha)).then_some(if lower > alpha { lower } else { upper })
     }
 
     /// Adds the result of a test against `alpha`.

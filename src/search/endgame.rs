@@ -8,7 +8,7 @@ use super::shallow;
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
-use crate::board::{Bitboard, Variant, squares};
+use crate::board::Variant;
 use crate::eval::DISC;
 use crate::eval::proof::Attempt;
 use crate::kernel::Kernel;

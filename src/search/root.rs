@@ -10,7 +10,7 @@ use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use super::{Certainty, Goal, Line, Plan, Report, Selectivity};
-use crate::board::{Board, Move, Square, Symmetry, Variant, squares};
+use crate::board::{Board, Move, Symmetry, Variant, squares};
 use crate::eval::{DISC, Score};
 
 /// The first aspiration window reaches this far to each side of the last score.
@@ -64,16 +64,12 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         started: Instant,
     ) -> Self {
         let rules = worker.variant.rules();
-        let mut symmetries = Symmetry::ALL.to_vec();
-        symmetries.retain(|symmetry| symmetry.board(board, rules.size) == board);
-        let is_first = |&square: &Square| {
-            symmetries.iter().all(|symmetry| symmetry.square(square, rules.size) >= square)
-        };
-        let mut children: Vec<Node> = squares(rules.moves(board))
-            .filter(is_first)
-            .map(|square| worker.child(board, square))
-            .map(|child| Node { rank: child.estimate.into(), ..child })
-            .collect();
+        let symmetries = Symmetry::fixing(board, rules.size).collect();
+        let mut children: Vec<Node> =
+            squares(Symmetry::distinct(rules.moves(board), board, rules.size))
+                .map(|square| worker.child(board, square))
+                .map(|child| Node { rank: child.estimate.into(), ..child })
+                .collect();
         children.sort_by_key(|child| child.rank);
         Self { worker, board, goal, started, symmetries, children }
     }

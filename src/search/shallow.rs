@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::cache::Known;
 use super::last::NO_SCORE;
 use super::regions::{odd_quarters, quarter};
 use super::worker::Worker;
@@ -12,26 +13,29 @@ use crate::kernel::Kernel;
 /// This layer takes positions with up to this many empties.
 pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
-/// With up to this many, moves are ordered by parity alone.
-const MOST_UNSORTED: u32 = 6;
+/// From this many, a position is kept in the thread's cache, and its children are looked for there.
+const FEWEST_CACHED: u32 = 6;
+const FEWEST_LOOKING_UP: u32 = 8;
 
 /// What makes a move a later choice.
 const PER_REPLY: u32 = 4;
 const PER_CORNER_REPLY: u32 = 3;
-const NO_CORNER: u32 = 3;
+const NO_CORNER: u32 = 1;
 const EVEN_REGION: u32 = 2;
+const NOT_ALONE: u32 = 1;
+
+/// Stability is tried only if it would cut with this many more of the opponent's discs unstable
+/// than there are empties.
+const FEWEST_UNSTABLE: i32 = 3;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the score is above `alpha`.
     #[inline(always)]
     pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, alpha: i32) -> i32 {
-        let empty = self.variant.empty(board);
-        if empty.count_ones() > MOST_UNSORTED {
-            self.sorted(board, alpha, moves)
-        } else if empty.count_ones() > 4 {
-            self.unsorted(board, alpha, moves)
-        } else {
-            self.solve_tiny(board, alpha)
+        match self.empties(board) {
+            6.. => self.sorted(board, alpha, moves),
+            5 => self.last_five(board, alpha, moves),
+            _ => self.solve_tiny(board, alpha),
         }
     }
 
@@ -59,8 +63,7 @@ impl<V: Variant> Worker<'_, V> {
         if !V::STANDARD {
             return None;
         }
-        // Even with few empties, some of the opponent's discs are nearly always unstable.
-        let doubtful = (!board.discs()).count_ones() as i32;
+        let doubtful = (!board.discs()).count_ones() as i32 + FEWEST_UNSTABLE;
         if 64 - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
             return None;
         }
@@ -80,18 +83,19 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn unsorted(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
+    fn last_five(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
         self.variant.kernel().enter(
             self,
             board,
             (alpha, moves),
             #[inline(always)]
-            |worker, board, (alpha, moves)| worker.unsorted_node(board, alpha, moves),
+            |worker, board, (alpha, moves)| worker.last_five_node(board, alpha, moves),
         )
     }
 
+    /// Moves are ordered by where they lie, without looking at what they do.
     #[inline(always)]
-    fn unsorted_node(&mut self, board: Board, alpha: i32, mut moves: Bitboard) -> i32 {
+    fn last_five_node(&mut self, board: Board, alpha: i32, mut moves: Bitboard) -> i32 {
         self.nodes += 1;
         if let Some(bound) = self.stability_cut(board, alpha) {
             return bound;
@@ -102,16 +106,13 @@ impl<V: Variant> Worker<'_, V> {
         let variant = self.variant;
         let empty = variant.empty(board);
         let (odd, corners) = (odd_quarters(variant, empty), variant.rules().size.corners());
+        let alone = !variant.kernel().neighbours(empty);
         let mut best = NO_SCORE;
         while moves != 0 && best <= alpha {
-            let square = Square::first_of(prefer(prefer(moves, odd), corners));
+            let square = Square::first_of(prefer(prefer(prefer(moves, alone), odd), corners));
             moves ^= square.bit();
-            let child = variant.child(board, square);
-            best = best.max(-if empty.count_ones() == 5 {
-                self.last_four(child, !alpha, odd ^ quarter(variant, square))
-            } else {
-                self.unsorted(child, !alpha, variant.moves(child))
-            });
+            let (child, odd) = (variant.child(board, square), odd ^ quarter(variant, square));
+            best = best.max(-self.last_four(child, !alpha, odd));
         }
         best
     }
@@ -127,38 +128,46 @@ impl<V: Variant> Worker<'_, V> {
         )
     }
 
+    /// Moves that leave the fewest replies go first.
     #[inline(always)]
     fn sorted_node(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
         self.nodes += 1;
-        if let Some(bound) = self.stability_cut(board, alpha) {
-            return bound;
-        }
         if moves == 0 {
             return self.pass_or_end(board, alpha);
         }
-        let known = self.memory.cache.probe(board);
-        if i32::from(known.lower) > alpha {
-            return known.lower.into();
-        }
-        if i32::from(known.upper) <= alpha {
-            return known.upper.into();
-        }
-
         let variant = self.variant;
         let empty = variant.empty(board);
+        let cached = empty.count_ones() >= FEWEST_CACHED;
+        let known = if cached { self.memory.cache.probe(board) } else { Known::NOTHING };
+        if let Some(bound) = known.settles(alpha) {
+            return bound;
+        }
+        if let Some(bound) = self.stability_cut(board, alpha) {
+            return bound;
+        }
+
         let (odd, corners) = (odd_quarters(variant, empty), variant.rules().size.corners());
+        let crowded = variant.kernel().neighbours(empty);
         let remembered = known.best().map_or(0, Square::bit);
         // A rank carries its square and its place in `children` in its low bits.
         let (mut ranks, mut next) = ([u32::MAX; 16], u32::MAX);
         let mut children = ArrayVec::<(Bitboard, Bitboard), 16>::new();
         for square in squares(moves) {
             let flips = variant.flips(board, square);
-            let replies = variant.moves(board.with_move(square, flips));
+            let child = board.with_move(square, flips);
+            if empty.count_ones() >= FEWEST_LOOKING_UP {
+                let most = i32::from(self.memory.cache.probe(child).upper);
+                if -most > alpha {
+                    return -most;
+                }
+            }
+            let replies = variant.moves(child);
             let is = |set: Bitboard| (set >> square.index()) as u32 & 1;
             let cost = PER_REPLY * replies.count_ones()
                 + PER_CORNER_REPLY * (replies & corners).count_ones()
                 + NO_CORNER * is(!corners)
                 + EVEN_REGION * is(!odd)
+                + NOT_ALONE * is(crowded)
                 + 1;
             let rank =
                 (cost * is(!remembered)) << 10 | (square.index() << 4 | children.len()) as u32;
@@ -172,8 +181,8 @@ impl<V: Variant> Worker<'_, V> {
             ranks[place] = u32::MAX;
             let (flips, replies) = children[place];
             let child = board.with_move(square, flips);
-            best = best.max(-if empty.count_ones() == MOST_UNSORTED + 1 {
-                self.unsorted(child, !alpha, replies)
+            best = best.max(-if empty.count_ones() == 6 {
+                self.last_five(child, !alpha, replies)
             } else {
                 self.sorted(child, !alpha, replies)
             });
@@ -185,7 +194,9 @@ impl<V: Variant> Worker<'_, V> {
                 break square;
             }
         };
-        self.memory.cache.store(board, known.with(alpha, best, square));
+        if cached {
+            self.memory.cache.store(board, known.with(alpha, best, square));
+        }
         best
     }
 }

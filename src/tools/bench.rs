@@ -16,7 +16,7 @@ use crate::search::{Cancel, Goal};
 const TABLE_MIB: usize = 32;
 
 /// Searches to a depth, or to the end of the game, from this many empties.
-const SEARCHES: [(u8, Option<u8>); 4] = [(48, Some(10)), (36, Some(10)), (17, None), (14, None)];
+const SEARCHES: [(u8, Option<u8>); 4] = [(48, Some(14)), (36, Some(14)), (19, None), (14, None)];
 
 const GAMES: u64 = 8;
 

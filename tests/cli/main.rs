@@ -12,3 +12,4 @@ mod solve_files;
 mod support;
 #[cfg(unix)]
 mod tournament;
+mod train;

@@ -25,12 +25,6 @@ pub(crate) struct Course {
     pub(crate) seed: u64,
 }
 
-impl Course {
-    pub(super) fn steps(self, samples: &Samples) -> u64 {
-        (self.epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64
-    }
-}
-
 /// Goes on from `start` if it is a network. Weights are saved to `out`, and a checkpoint beside it
 /// until then.
 pub(crate) fn fit_network(
@@ -40,79 +34,150 @@ pub(crate) fn fit_network(
     out: &Path,
     cpu: Cpu,
 ) -> Result<Weights, TrainError> {
-    let mut student = match &start.model {
-        Model::Network(network) => Student::from_integers(network)?,
-        _ => Student::random(course.seed)?,
-    };
-    let steps = course.steps(samples);
-    let inputs = [
-        samples.checksum().into(),
-        start.checksum().into(),
-        course.rate.to_bits().into(),
-        course.seed,
-        steps,
-    ];
-    let checkpoint = Checkpoint { path: out.with_extension("checkpoint"), inputs };
-    let first = checkpoint.restore(&mut student)?;
-
-    let bar = progress_bar(Some(steps), "steps").with_position(first);
-    let (mut workspace, mut saved, mut error) = (Workspace::default(), Instant::now(), None);
-    for step in first..steps {
-        let rate = course.rate
-            * ((step + 1) as f32 / WARM_UP_STEPS).min(1.0)
-            * (1.0 - step as f32 / steps as f32);
-        let errors =
-            with_kernel!(cpu, |kernel| student.step(kernel, samples, step, rate, &mut workspace));
-        let mean = errors / MINIBATCH as f32;
-        let smooth = error.insert(error.map_or(mean, |before| 0.99 * before + 0.01 * mean));
+    let mut fit = Fit::resume(samples, start, course, out)?;
+    let bar = progress_bar(Some(fit.steps), "steps").with_position(fit.step);
+    let (mut saved, mut recent) = (Instant::now(), None);
+    while fit.step < fit.steps {
+        let error = fit.advance(cpu);
+        let smooth = recent.insert(recent.map_or(error, |before| 0.99 * before + 0.01 * error));
         bar.set_message(format!("error {smooth:.3} discs"));
         bar.inc(1);
         if saved.elapsed() > BETWEEN_CHECKPOINTS {
-            checkpoint.save(&student, step + 1)?;
+            fit.save()?;
             saved = Instant::now();
         }
     }
-    eprintln!("train error {error:?}");
-    let weights = Weights { model: Model::Network(student.to_integers()?), ..*start };
+    let weights = Weights { model: Model::Network(fit.student.to_integers()?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
     // There is none after a short fit.
-    let _ = std::fs::remove_file(&checkpoint.path);
+    let _ = std::fs::remove_file(&fit.checkpoint);
     Ok(weights)
 }
 
-struct Checkpoint {
-    path: PathBuf,
-    /// What must be the same for a run to resume from it.
+struct Fit<'a> {
+    samples: &'a Samples,
+    student: Student,
+    workspace: Workspace,
+    rate: f32,
+    step: u64,
+    steps: u64,
+    checkpoint: PathBuf,
+    /// What must be the same for a run to resume from the checkpoint.
     inputs: [u64; 5],
 }
 
-impl Checkpoint {
-    fn save(&self, student: &Student, step: u64) -> Result<(), TrainError> {
-        let parts: [&[u8]; 4] = [
-            bytemuck::bytes_of(&self.inputs),
-            &step.to_le_bytes(),
-            bytemuck::cast_slice(&student.rows),
-            bytemuck::cast_slice(&student.heads),
+impl<'a> Fit<'a> {
+    /// From the checkpoint beside `out` if there is one, and otherwise from `start`.
+    fn resume(
+        samples: &'a Samples,
+        start: &Weights,
+        course: Course,
+        out: &Path,
+    ) -> Result<Self, TrainError> {
+        let mut student = match &start.model {
+            Model::Network(network) => Student::from_integers(network)?,
+            _ => Student::random(course.seed)?,
+        };
+        let Course { epochs, rate, seed } = course;
+        let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
+        let inputs = [
+            samples.checksum().into(),
+            start.checksum().into(),
+            rate.to_bits().into(),
+            seed,
+            steps,
         ];
-        CHECKPOINT.save(&self.path, &parts.concat()).map_err(TrainError::writing(&self.path))
-    }
+        let mut checkpoint = out.to_owned();
+        checkpoint.as_mut_os_string().push(".checkpoint");
 
-    /// Returns the step to go on from.
-    fn restore(&self, student: &mut Student) -> Result<u64, TrainError> {
-        if !self.path.exists() {
-            return Ok(0);
-        }
-        let mut read = || -> Result<([u64; 5], u64), Damage> {
-            let bytes = CHECKPOINT.load(&self.path)?;
+        let mut restore = || -> Result<([u64; 5], u64), Damage> {
+            let bytes = CHECKPOINT.load(&checkpoint)?;
             let mut fields = CHECKPOINT.open(&bytes)?;
             let header = (fields.next()?, fields.next()?);
             fields.fill(&mut student.rows)?;
             fields.fill(&mut student.heads)?;
             Ok(header)
         };
-        match read().map_err(TrainError::reading(&self.path))? {
-            (inputs, step) if inputs == self.inputs => Ok(step),
-            _ => Err(TrainError::OtherSettings(self.path.clone())),
-        }
+        let step = match checkpoint
+            .exists()
+            .then(&mut restore)
+            .transpose()
+            .map_err(TrainError::reading(&checkpoint))?
+        {
+            None => 0,
+            Some((stored, step)) if stored == inputs => step,
+            Some(_) => return Err(TrainError::OtherSettings(checkpoint)),
+        };
+        Ok(Self {
+            samples,
+            student,
+            workspace: Workspace::default(),
+            rate,
+            step,
+            steps,
+            checkpoint,
+            inputs,
+        })
+    }
+
+    /// Returns the minibatch's mean error in discs.
+    fn advance(&mut self, cpu: Cpu) -> f32 {
+        let warmth = ((self.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
+        let rate = self.rate * warmth * (1.0 - self.step as f32 / self.steps as f32);
+        let errors = with_kernel!(cpu, |kernel| self.student.step(
+            kernel,
+            self.samples,
+            self.step,
+            rate,
+            &mut self.workspace
+        ));
+        self.step += 1;
+        errors / MINIBATCH as f32
+    }
+
+    fn save(&self) -> Result<(), TrainError> {
+        let parts: [&[u8]; 4] = [
+            bytemuck::bytes_of(&self.inputs),
+            &self.step.to_le_bytes(),
+            bytemuck::cast_slice(&self.student.rows),
+            bytemuck::cast_slice(&self.student.heads),
+        ];
+        CHECKPOINT
+            .save(&self.checkpoint, &parts.concat())
+            .map_err(TrainError::writing(&self.checkpoint))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::Shard;
+    use crate::tools::train::{Recipe, generate};
+
+    #[test]
+    fn a_fit_resumed_from_its_checkpoint_ends_as_an_unbroken_one() {
+        let (folder, start, cpu) =
+            (tempfile::tempdir().unwrap(), Weights::embedded().unwrap(), Cpu::best());
+        let (games, out) = (folder.path().join("games"), folder.path().join("next"));
+        let recipe = Recipe { seed: 1, weights: 0, depth: 1, exact: 4 };
+        generate(&games, (recipe, &start), 200, Shard::default(), (cpu, 1)).unwrap();
+        let samples = Samples::load(&[games], 0.5, 1).unwrap();
+        let course = Course { epochs: 3.0, rate: 0.1, seed: 1 };
+        let unbroken = fit_network(&samples, &start, course, &out, cpu).unwrap().checksum();
+
+        let interrupt = |steps_done| {
+            let mut fit = Fit::resume(&samples, &start, course, &out).unwrap();
+            for _ in 0..steps_done {
+                fit.advance(cpu);
+            }
+            fit.save().unwrap();
+        };
+        interrupt(1);
+        interrupt(2);
+        assert_eq!(Fit::resume(&samples, &start, course, &out).unwrap().step, 3);
+        let other = fit_network(&samples, &start, Course { seed: 2, ..course }, &out, cpu);
+        assert!(matches!(other, Err(TrainError::OtherSettings(_))));
+        assert_eq!(fit_network(&samples, &start, course, &out, cpu).unwrap().checksum(), unbroken);
+        assert_ne!(unbroken, start.checksum());
     }
 }

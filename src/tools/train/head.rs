@@ -52,7 +52,7 @@ impl Layers {
         }
     }
 
-    pub(super) fn to_integers(&self) -> (Head, [[i32; HIDDEN]; MOST_EMPTIES + 1]) {
+    pub(super) fn rounded(&self) -> (Head, [[i32; HIDDEN]; MOST_EMPTIES + 1]) {
         let scaled =
             |scale: f32| move |units: Units| units.map(|unit| (unit * scale).round() as i32);
         let weight = |weight: f32| (weight * scale::DENSE).round_ties_even() as i8;

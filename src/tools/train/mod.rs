@@ -11,6 +11,7 @@ mod order;
 mod samples;
 mod selfplay;
 mod student;
+mod tally;
 mod validate;
 
 pub(crate) use baseline::fit_baseline;

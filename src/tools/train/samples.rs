@@ -149,3 +149,31 @@ pub(crate) fn pick_positions(
     }
     Ok(positions)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Move;
+    use crate::eval::Score;
+    use crate::record::parse_transcript;
+
+    #[test]
+    fn labels_blend_backwards_keep_their_sign_over_a_pass_and_stop_at_a_stray_move() {
+        let whole =
+            "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1";
+        let mut game = parse_transcript(whole, Rules::STANDARD).unwrap();
+        // One side makes both of the last two moves.
+        let pass = game.moves().position(|played| played == Move::Pass).unwrap();
+        game.truncate(pass + 2);
+        let mut turns: Vec<Turn> = (game.turns().iter())
+            .filter_map(|&(position, played)| Some((position.board(), Move::square(played)?)))
+            .map(|(board, played)| Turn { board, score: None, exact: false, played, astray: false })
+            .collect();
+        for (turn, discs) in turns[pass - 4..].iter_mut().zip([5, 3, -2, 4, 8]) {
+            turn.score = Some(Score::from_discs(discs));
+        }
+        turns[pass - 3].astray = true;
+        let labels: Vec<f32> = labelled(&turns, 0.5).map(|sample| sample.label).collect();
+        assert_eq!(labels, [8.0, 6.0, -4.0, 3.0, 1.0]);
+    }
+}

@@ -4,31 +4,22 @@
 //! shapes do, since each has its own rows. Nothing is shared, so any number of threads gives the
 //! same weights.
 
-use bytemuck::Zeroable;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
 use super::head::{Layers, Learner, Pass, add_scaled};
 use super::samples::{Sample, Samples};
+use super::tally::{FloatRow, Tally, prefetch_row};
 use crate::board::{Standard, Symmetry};
 use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase};
 use crate::eval::{Network, scale};
-use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, prefetch};
+use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH};
 
 pub(super) const MINIBATCH: usize = 4096;
 
 /// Errors of more discs than this count linearly, so that wild positions do not drown the rest.
 pub(super) const HUBER_DISCS: f32 = 5.0;
-
-/// Larger weights would make the integer sums saturate on their way.
-const ROW_LIMIT: f32 = 0.75;
-
-pub(super) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
-
-type FloatRow = [f32; ROW_WIDTH];
 
 pub(super) struct Student {
     pub(super) rows: LargeArray<FloatRow>,
@@ -37,23 +28,12 @@ pub(super) struct Student {
 
 /// What the first half of a step leaves for the second, for one phase.
 #[derive(Default)]
-struct Trace {
-    features: Vec<Features>,
+pub(super) struct Trace {
+    pub(super) features: Vec<Features>,
     /// The loss's slope at each rotation's sum.
-    slopes: Vec<[FloatRow; ROTATIONS]>,
+    pub(super) slopes: Vec<[FloatRow; ROTATIONS]>,
     /// The sum of their squares.
     power: f32,
-}
-
-/// The gradient of one shape's rows.
-#[derive(Default)]
-struct Tally {
-    /// For each row, its place in `rows` and `sums`, from 1; 0 if it has none.
-    places: Vec<u16>,
-    used: u16,
-    /// Each with the number of times that it was used.
-    rows: Vec<(u16, u16)>,
-    sums: Vec<FloatRow>,
 }
 
 /// Memory that steps reuse.
@@ -68,9 +48,7 @@ impl Student {
         let mut rows = LargeArray::<FloatRow>::zeroed(ROWS)?;
         // Sums start inside the clipped range, thanks to the small table whose rows are all common.
         let smallest = STARTS.windows(2).min_by_key(|table| table[1] - table[0]);
-        smallest
-            .into_iter()
-            .for_each(|table| rows[table[0]..table[1]].fill([knob("INIT", 0.25); ROW_WIDTH]));
+        smallest.into_iter().for_each(|table| rows[table[0]..table[1]].fill([0.25; ROW_WIDTH]));
         let layers = Layers::random(&mut ChaCha8Rng::seed_from_u64(seed));
         Ok(Self { rows, heads: vec![Learner::new(layers); PHASES] })
     }
@@ -91,7 +69,7 @@ impl Student {
             *stored = row.map(|weight| (weight * scale::ROW).round() as i8);
         }
         for (number, learner) in self.heads.iter().enumerate() {
-            let (head, by_empties) = learner.layers.to_integers();
+            let (head, by_empties) = learner.layers.rounded();
             network.heads[number] = head;
             for empties in (0..by_empties.len()).filter(|&empties| phase(empties) == number) {
                 network.by_empties[empties] = by_empties[empties];
@@ -110,7 +88,6 @@ impl Student {
         workspace: &mut Workspace,
     ) -> f32 {
         let Workspace { traces, tallies } = workspace;
-        let head_rate = rate * knob("HEAD", 1.0);
         let phases = self.heads.par_iter_mut().zip(traces.par_iter_mut()).enumerate();
         let errors: Vec<f32> = phases
             .map(|(phase, (head, trace))| {
@@ -127,7 +104,7 @@ impl Student {
                     |head, trace, rows| {
                         let mut pass = Pass::new(kernel, head.layers);
                         let error = trace.record(kernel, &mut pass, rows, &turned);
-                        head.descend(pass.gradient, head_rate);
+                        head.descend(pass.gradient, rate);
                         error
                     },
                 )
@@ -152,14 +129,6 @@ impl Student {
             );
         });
         errors.into_iter().sum()
-    }
-
-    /// The score in discs.
-    #[cfg(test)]
-    pub(super) fn evaluate(&self, features: &Features) -> f32 {
-        let pass =
-            Pass::new(crate::kernel::Portable, self.heads[phase(features.empties.into())].layers);
-        pass.forward(features, &clipped_sums(pass.kernel, &self.rows, features)).0
     }
 }
 
@@ -218,61 +187,37 @@ impl Trace {
     }
 }
 
-impl Tally {
-    #[inline(always)]
-    fn collect<K: Kernel>(&mut self, kernel: K, traces: &[Trace], shape: usize, rows: usize) {
-        let most = ROTATIONS * (MINIBATCH + PHASES) + 1;
-        self.places.resize(rows, 0);
-        self.rows.resize(most, (0, 0));
-        self.sums.resize(most, Zeroable::zeroed());
-        for trace in traces {
-            for (features, slopes) in trace.features.iter().zip(&trace.slopes) {
-                for (&row, slope) in features.indices[shape].iter().zip(slopes) {
-                    // Whether a row is new is a coin toss, so there is no branch on it.
-                    let known = self.places[usize::from(row)];
-                    self.used += u16::from(known == 0);
-                    let place = if known == 0 { self.used } else { known };
-                    self.places[usize::from(row)] = place;
-                    let (own, uses) = &mut self.rows[usize::from(place)];
-                    (*own, *uses) = (row, *uses + 1);
-                    add_scaled(kernel, &mut self.sums[usize::from(place)], slope, 1.0);
-                }
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::testing::{random_position, seeded};
+    use crate::board::{Rules, Variant};
+    use crate::eval::{DISC, Model, Weights};
+    use crate::kernel::Portable;
+
+    #[test]
+    fn the_integer_network_agrees_with_the_one_that_is_trained() {
+        let weights = Weights::embedded().unwrap();
+        let Model::Network(network) = &weights.model else { panic!("a network ships") };
+        let student = Student::from_integers(network).unwrap();
+        let again = Weights { model: Model::Network(student.to_integers().unwrap()), ..*weights };
+        assert_eq!(again.checksum(), weights.checksum());
+
+        let (mut rng, variant, mut differences) = (seeded(1), Standard(Portable), Vec::new());
+        for empties in (1..60).cycle().take(600) {
+            let board = random_position(&mut rng, Rules::STANDARD, empties).board();
+            let moves = variant.moves(board);
+            if moves != 0 {
+                let features = Sample { board, label: 0.0 }.features(variant, Symmetry::ALL[0]);
+                let pass =
+                    Pass::new(Portable, student.heads[phase(features.empties.into())].layers);
+                let (float, _) =
+                    pass.forward(&features, &clipped_sums(Portable, &student.rows, &features));
+                let integer = weights.evaluate(variant, board, moves) as f32 / DISC as f32;
+                differences.push((float.clamp(-64.0, 64.0) - integer).abs());
             }
         }
+        // Saturation on the way through a sum is the only real difference, and it is rare.
+        assert!(differences.iter().filter(|&&discs| discs > 0.2).count() < differences.len() / 100);
     }
-
-    /// Divides each row's gradient by about its own size, as RMSProp would, but keeps no history: the
-    /// size follows from the number of uses and `power`, the mean square of one use's slope.
-    #[inline(always)]
-    fn apply<K: Kernel>(&mut self, kernel: K, table: &mut [FloatRow], power: f32, rate: f32) {
-        let (damping, decay) = (knob("DAMP", 2.0), 1.0 - rate * knob("DECAY", 0.02));
-        for place in 1..=usize::from(std::mem::take(&mut self.used)) {
-            let ((row, uses), sum) =
-                (std::mem::take(&mut self.rows[place]), &std::mem::take(&mut self.sums[place]));
-            if let Some(&(later, _)) = self.rows.get(place + 16) {
-                prefetch_row(&table[usize::from(later)]);
-            }
-            self.places[usize::from(row)] = 0;
-            let mut squares = [0.0; 8];
-            for lane in 0..ROW_WIDTH {
-                squares[lane % 8] += sum[lane] * sum[lane];
-            }
-            let own = squares.iter().sum::<f32>() / ROW_WIDTH as f32;
-            let step =
-                rate / (own + power * (f32::from(uses) + damping) + f32::MIN_POSITIVE).sqrt();
-            let (before, mut after) = (table[usize::from(row)], [0.0; ROW_WIDTH]);
-            add_scaled(kernel, &mut after, &before, decay);
-            add_scaled(kernel, &mut after, sum, -step);
-            for weight in &mut after {
-                *weight = weight.clamp(-ROW_LIMIT, ROW_LIMIT);
-            }
-            table[usize::from(row)] = after;
-        }
-    }
-}
-
-#[inline(always)]
-fn prefetch_row(row: &FloatRow) {
-    prefetch(&row[0]);
-    prefetch(&row[ROW_WIDTH / 2]);
 }

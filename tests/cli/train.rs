@@ -1,0 +1,113 @@
+//! `outflank train`, on a few hundred games.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+use crate::support::{Finished, command, finish};
+
+const PLAY: &str = "train play --depth 1 --exact 6 --seed 1";
+
+fn run_in(folder: &TempDir, args: &str) -> Finished {
+    finish(command(args).current_dir(folder), b"")
+}
+
+fn contents(folder: &TempDir, name: &str) -> Vec<u8> {
+    fs::read(folder.path().join(name)).unwrap()
+}
+
+fn with_games(games: usize) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    run_in(&folder, &format!("{PLAY} --games {games} --out games")).success();
+    folder
+}
+
+#[test]
+fn shards_threads_and_resuming_all_give_the_same_games() {
+    let folder = with_games(2100);
+    run_in(&folder, &format!("{PLAY} --games 1500 --out parts --shard 2/2 -t 1")).success();
+    assert!(!folder.path().join("parts/000000.games").exists());
+    run_in(&folder, &format!("{PLAY} --games 1000 --out parts -t 3")).success();
+    let rest = run_in(&folder, &format!("{PLAY} --games 2100 --out parts"));
+    assert!(rest.stderr.contains("played 1100 games"), "{}", rest.stderr);
+    for batch in ["000000.games", "000001.games", "000002.games"] {
+        assert!(
+            contents(&folder, &format!("games/{batch}"))
+                == contents(&folder, &format!("parts/{batch}"))
+        );
+    }
+    run_in(&folder, &format!("{PLAY} --games 10 --out parts --seed 2"))
+        .assert_fails(1, "other settings");
+}
+
+#[test]
+fn fitting_learns_and_repeats_on_any_threads_and_tier() {
+    let folder = with_games(1000);
+    let fit = |options: &str| {
+        let results =
+            run_in(&folder, &format!("train fit games --json --rate 0.02 {options}")).json();
+        results[0]["error"].as_f64().unwrap()
+    };
+    let untrained = fit("--from-scratch --epochs 0 --out untrained");
+    assert!(fit("--from-scratch --epochs 8 --out network") < 0.8 * untrained);
+    assert!(fit("--linear --epochs 2 --out linear") < 0.8 * untrained);
+    fit("--weights network --epochs 0.5 --out first -t 1 --cpu portable");
+    fit("--weights network --epochs 0.5 --out second -t 3");
+    assert!(contents(&folder, "first") == contents(&folder, "second"));
+
+    let position = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
+    for weights in ["untrained", "network", "linear"] {
+        let solved =
+            run_in(&folder, &format!("solve --json --weights {weights} --position '{position}'"));
+        assert_eq!(solved.json()[0]["move"], "b7");
+    }
+}
+
+#[test]
+fn tuning_changes_the_search_and_keeps_the_evaluation() {
+    let folder = with_games(300);
+    let positions = run_in(&folder, "train positions games --empties 14 --count 30").success();
+    assert_eq!(positions.lines().count(), 30);
+    fs::write(folder.path().join("set.obf"), positions).unwrap();
+    run_in(&folder, "train calibrate games --count 16 --out tuned").success();
+    run_in(&folder, "train order games --count 24 --weights tuned --out tuned").success();
+    let [before, after] = ["", "--weights tuned"].map(|weights| {
+        let error = run_in(&folder, &format!("train validate set.obf --json {weights}")).json();
+        let solved = run_in(&folder, &format!("solve set.obf --json -t 1 {weights}")).json();
+        let column = |key: &str| Vec::from_iter(solved.iter().map(|each| each[key].clone()));
+        (error[0]["error"].as_f64().unwrap(), column("score"), column("nodes"))
+    });
+    assert_eq!((before.0, before.1), (after.0, after.1));
+    assert_ne!(before.2, after.2);
+}
+
+#[test]
+fn bad_files_are_refused_by_name_before_any_work() {
+    let folder = with_games(10);
+    let (good, fit) = (contents(&folder, "games/000000.games"), "train fit games --out next");
+    run_in(&folder, fit).assert_fails(1, "too few positions");
+    run_in(&folder, "train fit games --out missing/next")
+        .assert_fails(1, "cannot write missing/next");
+    run_in(&folder, "train fit . --out next").assert_fails(1, "holds no self-play games");
+    run_in(&folder, "--weights games/000000.games").assert_fails(1, "not an Outflank weights file");
+    let newer = [&good[..16], &[2], &good[17..]].concat();
+    for (bytes, cause) in [
+        (&good[..100], "it is cut short"),
+        (b"f5d6\n", "it is not"),
+        (&newer, "its format is version 2"),
+    ] {
+        fs::write(folder.path().join("games/000000.games"), bytes).unwrap();
+        run_in(&folder, fit).assert_fails(1, &format!("000000.games: {cause}"));
+    }
+}
+
+#[test]
+fn games_stored_in_version_1_still_open() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/version-1.games");
+    let positions = finish(command("train positions --empties 10").arg(stored), b"").success();
+    assert_eq!(
+        positions.lines().next(),
+        Some("OXXX-O--OOXXX---OXOOOOOOOXOOXOOOOOOOOOOXOXXXXOXXOXXXXXX---OOOOO- X;")
+    );
+}
