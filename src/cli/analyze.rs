@@ -10,7 +10,7 @@ use crate::engine::{Scope, Settings};
 use crate::record::{parse_line, printable};
 use crate::tools::analyze::{Page, Study};
 use crate::tools::batch::Input;
-use crate::tools::notice;
+use crate::tools::{Replacement, notice};
 
 /// It is exact from 21 empties, and takes only seconds a game even if every move is scored.
 const DEFAULT_LEVEL: u8 = 12;
@@ -115,10 +115,8 @@ impl Args {
 
     fn page(&self) -> Result<Option<Page>, Failure> {
         let Some(html) = &self.html else { return Ok(None) };
-        let place = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        if html == Path::new("-")
-            || self.games.iter().chain(&self.batch.out).any(|other| place(other) == place(html))
-        {
+        let mut kept = self.games.iter().chain(&self.batch.out);
+        if html == Path::new("-") || kept.any(|kept| Replacement::would_destroy(html, kept)) {
             return Err(Failure::usage("--html needs a file of its own"));
         }
         Ok(Some(Page::new(html)?))

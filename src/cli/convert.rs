@@ -1,6 +1,5 @@
 //! `outflank convert`.
 
-use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -90,7 +89,7 @@ fn to_file(
     write: impl FnOnce(&mut Replacement) -> Result<Tally, ConvertError>,
 ) -> Result<Tally, Failure> {
     let name = printable(&path.to_string_lossy());
-    if fs::canonicalize(path).is_ok_and(|out| fs::canonicalize(input).is_ok_and(|it| it == out)) {
+    if Replacement::would_destroy(path, input) {
         return Err(Failure::usage(format_args!("{name} is the input; name another for --out")));
     }
     let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));

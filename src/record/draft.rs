@@ -40,8 +40,13 @@ impl Draft {
 
     /// `in_list` says that the game before this one stood on a single line.
     pub(super) fn is_continued_by(&self, line: &str, in_list: bool) -> bool {
+        // A number on a line of its own is not a game.
+        if self.mistake.is_none() && self.game.turns().is_empty() {
+            return true;
+        }
         let number = leading_number(line).map(|(number, _)| number);
-        let numbered_on = number > Some(1) && matches!(self.numbering, Numbering::Last(_));
+        let is_numbered = matches!(self.numbering, Numbering::Marked | Numbering::Last(_));
+        let numbered_on = number > Some(1) && is_numbered;
         if number == Some(1) || (numbered_on && self.is_wrapped()) {
             return numbered_on;
         }

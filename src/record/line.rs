@@ -21,8 +21,11 @@ pub(crate) fn parse_line(
     let (head, tail) = split_position(text);
     let start = parse_position(head, size, set)?;
     let tail = plain_text(tail);
-    let has_moves = !tail.contains([':', ';']) && square_like_pairs(&tail) > 0 && !is_prose(&tail);
-    if has_moves { parse_moves(&tail, start) } else { Ok(Game::new(start)) }
+    // In OBF a semicolon closes each suggested move, and those never run together.
+    let unclosed = tail.trim_end_matches([';', ' ']);
+    let tail = if has_run_of_squares(unclosed) { unclosed } else { &tail };
+    let has_moves = !tail.contains([':', ';']) && square_like_pairs(tail) > 0 && !is_prose(tail);
+    if has_moves { parse_moves(tail, start) } else { Ok(Game::new(start)) }
 }
 
 fn split_position(text: &str) -> (&str, &str) {
@@ -41,9 +44,20 @@ pub(super) fn is_prose(text: &str) -> bool {
     if text.get(..2).is_some_and(|word| word.parse::<Square>().is_ok()) {
         return false;
     }
-    let is_word = |run: &str| run.len() > 2 && !run.eq_ignore_ascii_case("pass");
+    let is_word = |run: &str| {
+        (run.len() > 2 && !run.eq_ignore_ascii_case("pass")) || run.eq_ignore_ascii_case("vs")
+    };
     text.split(|letter: char| !letter.is_alphabetic()).any(is_word)
         && square_like_pairs(text) <= usize::from(!is_numbered)
+        && !has_run_of_squares(text)
+}
+
+/// Whether one word holds two letters that each have a single digit, as `f5dd6` does.
+fn has_run_of_squares(text: &str) -> bool {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric()).any(|word| {
+        let numbers = word.split(|letter: char| letter.is_ascii_alphabetic()).skip(1);
+        numbers.filter(|number| number.len() == 1).count() > 1
+    })
 }
 
 /// Counts each letter and digit that stand apart from other letters and digits of their kind.
@@ -61,10 +75,22 @@ fn square_like_pairs(text: &str) -> usize {
 
 /// A line without its comment, and without the padding that spreadsheets add.
 pub(super) fn content(line: &str) -> &str {
-    let comment = line.bytes().position(|byte| matches!(byte, b'#' | b'%'));
+    let mut signs = line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'#' | b'%'));
+    let mut next_sign = || signs.next().map(|(at, _)| at);
+    let comment = next_sign().and_then(|at| match numbers_a_label(line.split_at(at)) {
+        true => next_sign(),
+        false => Some(at),
+    });
     let is_padding = |letter| matches!(plain(letter), ' ' | ',' | '"');
     let content = line[..comment.unwrap_or(line.len())].trim_matches(is_padding);
     if content.chars().all(|letter| letter == ';' || is_padding(letter)) { "" } else { content }
+}
+
+/// The sign in `Game #3: f5d6` starts no comment.
+fn numbers_a_label((before, rest): (&str, &str)) -> bool {
+    matches!(rest.as_bytes(), [b'#', b'0'..=b'9', ..])
+        && is_prose(&plain_text(before))
+        && !is_position_line(before)
 }
 
 #[cfg(test)]

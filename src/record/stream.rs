@@ -256,7 +256,8 @@ fn classify(line: &str) -> Option<Next> {
 
 fn is_date(text: &str) -> bool {
     let mut numbers = text.split(|letter: char| !letter.is_ascii_digit());
-    numbers.any(|year| year.len() == 4) && !text.contains(char::is_alphabetic)
+    !text.contains(char::is_alphabetic)
+        && (numbers.any(|year| year.len() == 4) || text.matches('/').count() == 2)
 }
 
 /// A line without its label, such as `Game 2:`.

@@ -29,6 +29,8 @@ pub(crate) fn format_transcript(game: &Game, rules: Rules) -> String {
 pub(super) enum Numbering {
     Unknown,
     Absent,
+    /// The numbers have punctuation, so one without it is half a square too.
+    Marked,
     Last(u32),
 }
 
@@ -53,15 +55,17 @@ impl<'a> Moves<'a> {
 
     /// A move number without punctuation must carry on the count, by moves or by pairs.
     fn skip_number(&mut self) -> Option<()> {
-        let (last, largest_step) = match self.numbering {
-            Numbering::Unknown => (0, 1),
-            Numbering::Absent => return None,
-            Numbering::Last(last) => (last, 2),
-        };
         let (number, after) = leading_number(self.rest)?;
-        let counts_on = (1..=largest_step).contains(&number.saturating_sub(last));
-        self.rest = after.strip_prefix(['.', ')', ':']).or(counts_on.then_some(after))?;
-        self.numbering = Numbering::Last(number);
+        let counts_on = match self.numbering {
+            Numbering::Absent => return None,
+            Numbering::Unknown => number == 1,
+            Numbering::Marked => false,
+            Numbering::Last(last) => matches!(number.saturating_sub(last), 1 | 2),
+        };
+        (self.rest, self.numbering) = match after.strip_prefix(['.', ')', ':']) {
+            Some(rest) => (rest, Numbering::Marked),
+            None => counts_on.then_some((after, Numbering::Last(number)))?,
+        };
         Some(())
     }
 }
@@ -121,11 +125,14 @@ fn is_separator(letter: char) -> bool {
         || matches!(letter, '"' | '\'' | '(' | ')' | '[' | ']')
 }
 
-/// Whether `word` is a game's result: `33-31`, `1-0`, `1/2-1/2`, or `*` for none yet.
+/// Whether `word` is a game's result: `33-31`, `1-0`, `1/2-1/2`, `B+2`, or `*` for none yet.
 pub(super) fn is_result(word: &str) -> bool {
     let is_count = |text| leading_number(text).is_some_and(|(_, rest)| matches!(rest, "" | "/2"));
     let counts = word.trim_matches(['(', ')']).split_once('-');
-    word == "*" || counts.is_some_and(|(black, white)| is_count(black) && is_count(white))
+    let margin = word.strip_prefix(['B', 'W']).and_then(|rest| rest.strip_prefix('+'));
+    word == "*"
+        || margin.is_some_and(is_count)
+        || counts.is_some_and(|(black, white)| is_count(black) && is_count(white))
 }
 
 /// Logistello signs each move, and closes the line with a colon and the score.
@@ -164,6 +171,7 @@ mod tests {
             "['f5', 'd6', 'c3', 'd3']",
             "f5→d6 / c3 | d3 33-31",
             "+f5-d6+c3-d3: -04 10",
+            "f5d6c3d3 W+12",
         ] {
             assert_eq!(read(text), "f5d6c3d3", "{text}");
         }
@@ -187,6 +195,8 @@ mod tests {
             ("f5 2 d6", 2, "2"),
             ("5 f5", 1, "5"),
             ("1. f5 6 2. c3", 2, "6"),
+            ("1. f5 d6 2. c3 3", 4, "3"),
+            ("1. f5 d6 2. 3 c5", 3, "3"),
             ("f5é6", 2, "é6"),
             ("f5\u{1b}c", 2, "\\u{1b}c"),
         ] {

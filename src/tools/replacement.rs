@@ -6,6 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
+use crate::record::stored::{GAMES, PLAN};
+
 /// Dropped without [`Replacement::commit`], it leaves everything as it was.
 pub(crate) struct Replacement {
     file: BufWriter<File>,
@@ -19,13 +21,19 @@ impl Replacement {
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Ok(Self { file: BufWriter::new(File::create(path)?), names: None });
         }
-        // A link keeps pointing to the file.
-        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let path = destination(path)?;
         let create = |name: &Path| File::create_new(name);
         let draft = Builder::new().prefix(".outflank").make_in(path.with_file_name(""), create)?;
         let (file, draft) = draft.into_parts();
         old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
         Ok(Self { file: BufWriter::new(file), names: Some((draft, path)) })
+    }
+
+    /// Whether one at `path` would take the place of `kept`, which may be a match folder.
+    pub(crate) fn would_destroy(path: &Path, kept: &Path) -> bool {
+        let files = [kept.into(), kept.join(GAMES), kept.join(PLAN)];
+        let mut places = files.iter().flat_map(|file: &PathBuf| destination(file));
+        destination(path).is_ok_and(|path| places.any(|place| place == path))
     }
 
     pub(crate) fn commit(self) -> io::Result<()> {
@@ -36,6 +44,11 @@ impl Replacement {
         }
         Ok(())
     }
+}
+
+/// A link keeps pointing to the file.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
 }
 
 impl Write for Replacement {

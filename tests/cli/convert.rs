@@ -79,6 +79,16 @@ fn an_output_file_is_replaced_whole_or_not_at_all() {
 }
 
 #[test]
+fn no_output_replaces_the_games_of_the_folder_being_read() {
+    let folder = TempDir::new().unwrap();
+    let games = folder.path().join("games.jsonl");
+    fs::write(&games, GAMES).unwrap();
+    run_in(&folder, "convert . --to pgn --out games.jsonl", "").assert_fails(2, "is the input");
+    run_in(&folder, "analyze . -l 0 --html games.jsonl", "").assert_fails(2, "a file of its own");
+    assert_eq!(fs::read_to_string(&games).unwrap(), GAMES);
+}
+
+#[test]
 fn a_closed_stdout_ends_the_conversion_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

@@ -36,6 +36,7 @@ fn one_game_may_run_over_many_lines() {
         "1. f5 d6\n\n2. c3 d3\n\n3. c4 f4\nResult: 33-31",
         "1 F5 D6\n3 C3 D3\n5 C4 F4",
         "1.\tf5\n2.\td6\n3.\tc3\n4.\td3\n5.\tc4\n6.\tf4",
+        "1.\nf5\nd6\n2.\nc3\nd3\n3.\nc4\nf4\nB+12",
         "f5,d6,c3,\n,,,\nd3,c4,f4,",
         "１．ｆ５　ｄ６\n２．ｃ３　ｄ３\n３．ｃ４　ｆ４",
     ] {
@@ -50,6 +51,8 @@ fn a_list_has_a_game_on_each_line() {
     check("f5f6\ne6f4\nd3\nc4", &["f5f6", "e6f4", "d3", "c4"]);
     check("1. f5d6c3\n2. f5f6e6\n3. d3c3", &["f5d6c3", "f5f6e6", "d3c3"]);
     check("Game 1: f5d6\nGame 2: f5f6 40-24", &["f5d6", "f5f6"]);
+    check("Game #1: f5d6 #1\nGame #2: f5f6 # c3\n#3: c4d3", &["f5d6", "f5f6"]);
+    check("1\nf5d6\n2\nf5f6", &["f5d6", "f5f6"]);
 }
 
 #[test]
@@ -63,12 +66,26 @@ fn a_slip_costs_only_its_own_game() {
         assert!(records(format!("{line}\n\nd3c3")).remove(0).is_err(), "{line}");
     }
     check(&format!("{POSITION} z9a1"), &["line 1: move 1 (\"z9\")"]);
+    check("Game 1: f5dd6\nGame 2: f5f6", &["game 1, line 1: move 2 (\"dd\")", "f5f6"]);
+    check("Final\nf5d6\n\nxcv4f4", &["f5d6", "line 4: move 1 (\"xc\")"]);
+}
+
+#[test]
+fn moves_after_a_position_may_close_with_a_semicolon() {
+    check(&format!("{POSITION}b1a1;"), &[&format!("{POSITION}b1a1")]);
+    check(&format!("{POSITION} b1;\n{POSITION} b1 a2;\n-----OX--XO----- X #1"), &[POSITION; 3]);
 }
 
 #[test]
 fn titles_are_passed_over() {
-    for title in ["Final, WOC 2024", "Zoë vs Bob\n==========\n2024-05-01\n", "黒：山田", "R1: Ann"]
-    {
+    for title in [
+        "Final, WOC 2024",
+        "Zoë vs Bob\n==========\n2024-05-01\n",
+        "黒：山田",
+        "R1: Ann",
+        "Li vs Wu\n12/05/24",
+        "Game #7",
+    ] {
         for game in ["f5d6", "[Event \"x\"]\n1. f5 d6\n", "(;GM[Othello]B[f5]W[d6];)"] {
             check(&format!("{title}\n{game}\n\n{title}\n{game}\nBlack won"), &["f5d6"; 2]);
         }

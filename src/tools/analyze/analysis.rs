@@ -9,9 +9,9 @@ use super::discs::Discs;
 use crate::board::{Color, Move, Square};
 use crate::engine::Comparison;
 use crate::record::Record;
+use crate::record::stored::{Seconds, Text};
 use crate::search::{Certainty, Report};
 use crate::tools::batch::{Answer, Job};
-use crate::tools::tournament::{Seconds, Text};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Analysis {
