@@ -53,6 +53,13 @@ fn mistakes_are_explained_and_cost_nothing() {
 }
 
 #[test]
+fn input_that_cannot_be_read_does_not_lose_the_game() {
+    let finished = run_with_input("play -l 1 --position f5d6", "x".repeat(2 << 20));
+    finished.assert_fails(1, "cannot read standard input");
+    assert_eq!(transcript(&finished.stdout), "f5d6");
+}
+
+#[test]
 fn passes_are_made_and_announced() {
     let stuck = "--level 1 --position d3c3b3b2f5a3a1c1";
     assert!(play(stuck, "").contains("You have no move, and pass.\nOutflank plays"));

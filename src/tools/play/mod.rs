@@ -49,7 +49,14 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
             "You are {person}. Outflank plays at --skill {skill} \
              (0 is a beginner, 20 full strength).\n{HELP}"
         )?;
-        let mut lines = LineSplitter::default();
+        // The moves so far are worth having, whatever ended the game.
+        let played = self.take_turns();
+        self.conclude()?;
+        played
+    }
+
+    fn take_turns(&mut self) -> Result<(), PlayError> {
+        let (person, mut lines) = (self.person, LineSplitter::default());
         while !self.game.position().is_over() {
             let position = self.game.position();
             let chosen = if position.side() != person {
@@ -64,7 +71,7 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
             };
             self.game.play(chosen).expect("both players' moves have been checked");
         }
-        Ok(self.conclude()?)
+        Ok(())
     }
 
     fn engine_move(&mut self, position: &Position) -> Result<Move, PlayError> {
