@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::board::Color;
 use crate::game::{Clock, Overtime};
 
-/// Quarry rounds `time_left` to the nearest second.
+/// Quarry rounds `time_left` to the nearest second. A time with a fraction has not been rounded.
 const ROUNDING: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +52,8 @@ impl Clocks {
     }
 
     pub(super) fn set_time_left(&mut self, color: Color, time: Duration, stones: u32) {
-        let at_least = allowance(time.saturating_sub(ROUNDING), stones);
+        let doubt = if time.subsec_nanos() == 0 { ROUNDING } else { Duration::ZERO };
+        let at_least = allowance(time.saturating_sub(doubt), stones);
         self.running[color as usize] = Some(match self.control {
             Control::Unset => at_least,
             Control::PerMove => allowance(time, stones.max(1)),
@@ -120,6 +121,14 @@ mod tests {
         assert_eq!(left(&clocks, White), Some((15.0, 1)));
         clocks.charge(White, 14 * SECOND);
         assert_eq!(left(&clocks, White), Some((15.0, 1)));
+    }
+
+    #[test]
+    fn a_time_with_a_fraction_is_taken_as_it_is() {
+        for mut clocks in [Clocks::default(), clocks(1, 0, 0)] {
+            clocks.set_time_left(Black, SECOND / 4, 0);
+            assert_eq!(left(&clocks, Black), Some((0.25, 0)));
+        }
     }
 
     #[test]
