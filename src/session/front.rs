@@ -1,11 +1,13 @@
 //! What a protocol has to provide in order to be served.
 
+use std::path::Path;
 use std::time::Duration;
 
 use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
 use crate::board::{Move, Position, squares};
-use crate::protocol::Line;
+use crate::protocol::{Line, excerpt};
+use crate::record::printable;
 
 /// What a request does to a search that is under way when it arrives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,4 +51,10 @@ pub(super) trait Front {
 pub(super) fn move_at_any_cost(outcome: &Outcome, position: &Position) -> Move {
     let chosen = outcome.as_ref().ok().and_then(|report| report.as_ref()?.best_move());
     chosen.unwrap_or_else(|| squares(position.moves()).next().map_or(Move::Pass, Move::Place))
+}
+
+/// A file that a client names. Reading a pipe, or our own input, could wait for ever.
+pub(super) fn plain_file(name: &str) -> Result<&Path, String> {
+    let path = Some(Path::new(name)).filter(|path| name != "-" && path.is_file());
+    path.ok_or_else(|| format!("there is no file \"{}\"", printable(&excerpt(name))))
 }

@@ -1,19 +1,13 @@
 //! The game that `loadsgf` asks for.
 
-use std::path::Path;
-
 use crate::board::RuleSet;
 use crate::game::Game;
-use crate::protocol::excerpt;
-use crate::record::{Reader, printable};
+use crate::record::Reader;
+use crate::session::front::plain_file;
 
 /// The first game of a file in any format, up to but without the move with the given number.
 pub(super) fn load(file: &str, before: Option<usize>, set: RuleSet) -> Result<Game, String> {
-    // Reading a pipe, or our own input, could wait for ever.
-    let path = Path::new(file);
-    if file == "-" || !path.is_file() {
-        return Err(format!("there is no file \"{}\"", printable(&excerpt(file))));
-    }
+    let path = plain_file(file)?;
     let first = Reader::open(path, None, set).and_then(|mut reader| reader.next().transpose());
     let entry = first.map_err(|error| error.to_string())?.ok_or("it holds no game")?;
     let mut game = entry.record.game().clone();

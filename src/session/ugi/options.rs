@@ -2,7 +2,6 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
-use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,6 +12,7 @@ use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
 use crate::protocol::excerpt;
 use crate::protocol::ugi::Reply;
+use crate::session::front::plain_file;
 
 const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
 const HASH_MIB: RangeInclusive<usize> = 1..=MAX_HASH_MIB;
@@ -118,7 +118,7 @@ const DEFINITIONS: [Definition; 11] = [
         set: |options, text| {
             options.settings.weights = match text {
                 "" | EMPTY => options.launch_weights.clone(),
-                path => Some(Weights::load(Path::new(path)).map_err(|error| error.to_string())?),
+                name => Some(Weights::load(plain_file(name)?).map_err(|error| error.to_string())?),
             };
             Ok(())
         },

@@ -104,6 +104,7 @@ fn ugi_names_each_bad_line_and_keeps_the_game_and_the_options() {
         "setoption name Size value 10",
         "setoption name Rules value anti",
         "setoption name Weights value no/such/file",
+        "setoption name Weights value /dev/stdin",
     ]) {
         client.send(&line);
         let reply = client.line();
