@@ -3,14 +3,30 @@
 use super::{Answer, Fault, Process, Turn};
 use crate::board::{Position, Rules};
 use crate::protocol::ugi::{Command, Dialect, Go, Info, Reply};
+use crate::record::stored::End;
 use crate::tools::tournament::{Entrant, TimeLimit};
 
 pub(super) async fn greet(process: &mut Process, entrant: &Entrant) -> Result<(), Fault> {
     process.send(&[Command::Hello(Dialect::Ugi)]).await?;
     process.expect(|line| matches!(line.parse(), Ok(Reply::Hello(_))).then_some(())).await?;
-    let options = entrant.options.iter().cloned();
-    let commands = options.map(|(name, value)| Command::SetOption { name, value }.to_string());
-    catch_up(process, commands).await
+    for (name, value) in &entrant.options {
+        set_option(process, name, value).await?;
+    }
+    catch_up(process, []).await
+}
+
+/// An engine that went on without the option would not be the one that the user means to measure.
+async fn set_option(process: &mut Process, name: &str, value: &str) -> Result<(), Fault> {
+    let option = Command::SetOption { name: name.into(), value: value.into() };
+    process.send(&[option, Command::IsReady]).await?;
+    let answer = |line: &str| match line.parse() {
+        Ok(Reply::ReadyOk) => Some(Ok(())),
+        Ok(Reply::Note(text)) if text.to_ascii_lowercase().starts_with("error") => {
+            Some(Err(Fault { end: End::Illegal, reason: format!("refused option.{name}") }))
+        }
+        _ => None,
+    };
+    process.expect(answer).await?
 }
 
 pub(super) async fn new_game(process: &mut Process) -> Result<(), Fault> {
