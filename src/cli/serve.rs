@@ -26,8 +26,8 @@ pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Fail
         let expected =
             protocol.map_or("gtp, nboard, ugi or cassio".into(), |fixed| fixed.to_string());
         notice(format_args!(
-            "Waiting for {expected} commands on standard input; \"quit\" leaves.\n\
-             \"outflank play\" starts a game, and \"outflank --help\" lists the other tools."
+            "Waiting for {expected} commands; \"quit\" leaves, \
+             and \"outflank play\" starts a game."
         ));
     }
     Ok(session::serve(config)?)

@@ -1,6 +1,7 @@
 //! Starting, interrupting, pondering, logging and leaving.
 
 use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
 use super::client::{Client, Process, wait_until};
 use super::referee::{Referee, START};
@@ -146,4 +147,17 @@ fn logs_go_to_their_file_and_to_stderr_but_never_to_stdout() {
         assert!(parts.iter().all(|part| text.contains(part)), "{text}");
     }
     run(&format!("--log {}", quoted(folder.path()))).assert_fails(1, "--log");
+}
+
+#[test]
+#[ignore = "needs script, from Debian's bsdutils"]
+fn a_terminal_is_told_in_one_line_what_is_awaited() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut script = Command::new("script");
+    script.stdin(Stdio::piped()).stdout(Stdio::piped());
+    script.args(["-qec", "\"$ENGINE\" 2>notice", "/dev/null"]).current_dir(&folder);
+    let mut terminal = Client::attach(script.env("ENGINE", crate::support::BINARY));
+    terminal.ask_until("name", "= Outflank");
+    let notice = std::fs::read_to_string(folder.path().join("notice")).unwrap();
+    assert!(notice.starts_with("Waiting for gtp") && notice.lines().count() == 1, "{notice}");
 }
