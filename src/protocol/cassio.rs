@@ -1,15 +1,12 @@
 //! Cassio's engine protocol; see `protocol-spec/cassio.md`. We only ever take the engine's side.
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use nom::Parser;
 use nom::combinator::{cond, opt, verify};
 
-use super::words::{
-    Parsed, SyntaxError, count, decimal, field, keyword, name, unknown, whole_line, word,
-};
+use super::words::{Parsed, count, decimal, field, from_line, keyword, name, unknown, word};
 use crate::board::{Color, Move, Position};
 
 /// Every command but the empty line starts with this word.
@@ -72,13 +69,7 @@ fn command(input: &str) -> Parsed<'_, Command> {
     }
 }
 
-impl FromStr for Command {
-    type Err = SyntaxError;
-
-    fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        whole_line(line, command)
-    }
-}
+from_line!(Command, command);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Work {

@@ -9,8 +9,8 @@ use nom::character::complete::{digit1, one_of};
 use nom::combinator::{opt, verify};
 
 use super::words::{
-    Parsed, SyntaxError, a_move, count, decimal, field, name, seconds, text, unknown, value,
-    whole_line, word,
+    Parsed, SyntaxError, a_move, count, decimal, field, from_line, name, seconds, text, unknown,
+    value, whole_line, word,
 };
 use crate::board::{Color, Move};
 
@@ -136,13 +136,7 @@ fn command(input: &str) -> Parsed<'_, Command> {
     }
 }
 
-impl FromStr for Command {
-    type Err = SyntaxError;
-
-    fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        whole_line(line, command)
-    }
-}
+from_line!(Command, command);
 
 /// In seconds, rounded down to the millisecond.
 fn to_millis(time: Duration) -> f64 {

@@ -13,8 +13,8 @@ use nom::multi::many1;
 use nom::sequence::{delimited, preceded, terminated};
 
 use super::words::{
-    Parsed, SyntaxError, a_move, count, decimal, duration, field, keyword, name, read_decimal,
-    seconds, text, unknown, value, whole_line, word,
+    Parsed, SyntaxError, a_move, count, decimal, duration, field, from_line, keyword, name,
+    read_decimal, seconds, text, unknown, value, whole_line, word,
 };
 use crate::board::Move;
 use crate::game::MAX_LEVEL;
@@ -226,13 +226,7 @@ fn reply(input: &str) -> Parsed<'_, Reply> {
     }
 }
 
-impl FromStr for Reply {
-    type Err = SyntaxError;
-
-    fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        whole_line(line, reply)
-    }
-}
+from_line!(Reply, reply);
 
 impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -66,6 +66,20 @@ pub(super) fn whole_line<T>(
     }
 }
 
+/// Implements `FromStr` for a type with its parser, which must use up the line.
+macro_rules! from_line {
+    ($type:ty, $parser:ident) => {
+        impl std::str::FromStr for $type {
+            type Err = $crate::protocol::SyntaxError;
+
+            fn from_str(line: &str) -> Result<Self, Self::Err> {
+                $crate::protocol::words::whole_line(line, $parser)
+            }
+        }
+    };
+}
+pub(super) use from_line;
+
 pub(super) fn unknown<T>() -> Parsed<'static, T> {
     Err(nom::Err::Error(SyntaxError::Unknown))
 }

@@ -1,7 +1,6 @@
 //! What a UGI client sends.
 
 use std::fmt;
-use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
@@ -12,7 +11,7 @@ use super::go::go;
 use super::{Dialect, Go, write_moves, write_pair};
 use crate::board::Move;
 use crate::protocol::words::{
-    Parsed, SyntaxError, a_move, field, keyword, name, text, unknown, whole_line, words_before,
+    Parsed, SyntaxError, a_move, field, from_line, keyword, name, text, unknown, words_before,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,13 +92,7 @@ fn command(input: &str) -> Parsed<'_, Command> {
     }
 }
 
-impl FromStr for Command {
-    type Err = SyntaxError;
-
-    fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        whole_line(line, command)
-    }
-}
+from_line!(Command, command);
 
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,7 +1,6 @@
 //! What a UGI engine answers.
 
 use std::fmt;
-use std::str::FromStr;
 use std::time::Duration;
 
 use nom::Parser;
@@ -13,8 +12,8 @@ use nom::sequence::{preceded, terminated};
 use super::{Dialect, write_moves, write_pair};
 use crate::board::Move;
 use crate::protocol::words::{
-    Parsed, SyntaxError, a_move, count, field, keyword, milliseconds, text, unknown, value,
-    whole_line, word, words_before,
+    Parsed, a_move, count, field, from_line, keyword, milliseconds, text, unknown, value, word,
+    words_before,
 };
 use crate::search::Certainty;
 
@@ -115,13 +114,7 @@ fn reply(input: &str) -> Parsed<'_, Reply> {
     }
 }
 
-impl FromStr for Reply {
-    type Err = SyntaxError;
-
-    fn from_str(line: &str) -> Result<Self, SyntaxError> {
-        whole_line(line, reply)
-    }
-}
+from_line!(Reply, reply);
 
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
