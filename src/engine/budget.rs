@@ -8,12 +8,22 @@ use crate::search::Report;
 /// Never planned for: it covers the delays of pipes, GUIs and a busy machine.
 const RESERVE: Duration = Duration::from_millis(30);
 
-/// Likewise, for each move still to be made.
+/// With little else left, one part in this many is planned for after all.
+const SHARE_OF_RESERVE: u32 = 4;
+
+/// Kept back for each move still to be made.
 const LAG_PER_MOVE: Duration = Duration::from_millis(1);
 
 /// One core solves about this many empties in a second, and one more in 2.5 times as long.
-const EMPTIES_SOLVED_IN_A_SECOND: f64 = 25.0;
+const EMPTIES_SOLVED_IN_A_SECOND: f64 = 23.5;
 const GROWTH_PER_EMPTY: f64 = 2.5;
+
+/// The first solve and those after it cost about as much as this many other moves.
+const MOVES_TO_SOLVE: f64 = 2.0;
+
+/// A move is cut off at this many times its target, or at this share of the time that is spare.
+const LONGEST: u32 = 3;
+const MOST_OF_SPARE: f64 = 0.5;
 
 /// A stage takes about as long as all before it, so none starts after this share of the target.
 const LAST_START: f64 = 0.6;
@@ -55,16 +65,18 @@ impl Budget {
     /// For one of `moves` that `time` must last for.
     fn sharing(time: Duration, increment: Duration, moves: u32, empties: u8) -> Self {
         let lag = LAG_PER_MOVE.saturating_sub(increment) * moves;
-        let spare = time.saturating_sub(RESERVE + lag + time / 50);
+        let time = time.saturating_sub(lag + time / 50);
+        // Moving blindly would throw away a game that a millisecond can solve.
+        let spare = time.saturating_sub(RESERVE).max(time / SHARE_OF_RESERVE);
         if moves == 1 {
             return Self { target: spare, limit: spare };
         }
         // Once the game is solved the other moves are free, so the time is for those before.
         let solvable = EMPTIES_SOLVED_IN_A_SECOND
             + (spare.as_secs_f64() / 8.0).max(1e-4).log(GROWTH_PER_EMPTY);
-        let costly_moves = ((f64::from(empties) - solvable).max(0.0) / 2.0 + 2.0).min(moves.into());
+        let costly_moves = ((f64::from(empties) - solvable).max(0.0) / 2.0 + MOVES_TO_SOLVE).min(moves.into());
         let target = spare.div_f64(costly_moves).saturating_add(increment.mul_f64(0.9));
-        let limit = target.saturating_mul(3).min(spare.mul_f64(0.6));
+        let limit = target.saturating_mul(LONGEST).min(spare.mul_f64(MOST_OF_SPARE));
         Self { target: target.min(limit), limit }
     }
 }
