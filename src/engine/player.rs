@@ -37,11 +37,13 @@ pub(crate) struct Engine {
     rng: ChaCha8Rng,
     /// The last finished evaluation, so that a move asked for next agrees with the hints shown.
     hint: Option<(Position, Plan, Report)>,
+    /// Those of the last move, which the next is likely to have too.
+    last_limits: Limits,
 }
 
 impl Engine {
     pub(crate) fn new(settings: Settings) -> Self {
-        Self { rng: random_source(settings.seed), settings, searcher: None, hint: None }
+        Self { rng: random_source(settings.seed), settings, searcher: None, hint: None, last_limits: Limits::default() }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -82,12 +84,13 @@ impl Engine {
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, EngineError> {
         let (mut plan, mut pace) = self.plan(position, limits, Goal::Best(1));
+        self.last_limits = limits;
         let choice = Choice::new(&self.settings, position);
         if let Some(choice) = choice {
             plan.goal = Goal::Best(usize::MAX);
             plan = choice.level.map_or(plan, |level| at_level(plan, level, position));
         } else if let Some((hinted, earlier, mut report)) = self.hint.take()
-            && (hinted, earlier) == (*position, plan)
+            && (hinted, earlier) == (*position, Plan { deadline: None, ..plan })
         {
             report.lines.truncate(1);
             report = Report { nodes: 0, elapsed: Duration::ZERO, ..report };
@@ -163,12 +166,14 @@ impl Engine {
         position: &Position,
         cancel: &Cancel,
     ) -> Result<(), EngineError> {
-        // A player who is held back on purpose should not find deeper results waiting.
+        // A player who is held back on purpose should not find deeper results waiting, so skill,
+        // level, depth and nodes all hold here too.
         if self.settings.skill < super::MAX_SKILL {
             return Ok(());
         }
-        let level = self.settings.level.map_or(MAX_LEVEL, |level| level + 1);
-        let plan = at_level(Plan::SOLVE, level, position);
+        let Limits { depth, level, nodes, .. } = self.last_limits;
+        let (mut plan, _) = self.plan(position, Limits { depth, level, nodes, ..Limits::default() }, Goal::Best(1));
+        plan.deadline = None;
         self.search(position, &plan, &mut None, cancel, &mut |_| ()).map(drop)
     }
 

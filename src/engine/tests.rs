@@ -92,7 +92,18 @@ fn the_move_after_a_hint_is_the_top_hint() {
         let position = random_position(&mut rng, Rules::STANDARD, empties);
         let hints =
             engine.evaluate(&position, level(7), Goal::Best(4), &Cancel::default(), &mut |_| ());
-        assert_eq!(choose(&mut engine, &position, level(7)).lines, hints.unwrap().lines[..1]);
+        let clock = (empties % 2 == 0).then(|| Clock::new(300_000 * MILLISECOND, Duration::ZERO));
+        assert_eq!(choose(&mut engine, &position, Limits { clock, ..level(7) }).lines, hints.unwrap().lines[..1]);
+    }
+}
+
+#[test]
+fn pondering_keeps_to_the_depth_of_the_last_move() {
+    let (mut engine, position) = (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 50));
+    for limits in [level(4), Limits { depth: Some(4), ..Limits::default() }] {
+        let chosen = choose(&mut engine, &position, limits).best_move().unwrap();
+        // Nothing cancels it, so only the cap can end it.
+        assert!(engine.ponder(&position.play(chosen).unwrap(), &Cancel::default()).is_ok());
     }
 }
 

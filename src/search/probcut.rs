@@ -14,7 +14,7 @@ pub(crate) struct Selectivity(u8);
 const RUNGS: [(i32, u8); 4] = [(18, 74), (24, 87), (32, 95), (42, 99)];
 
 /// The midgame search's margin, likewise.
-const MIDGAME_CAUTION: i32 = 22;
+const MIDGAME_CAUTION: i32 = 20;
 
 /// The evaluation's errors have long tails, and no search stands behind a cut on it alone.
 const ESTIMATE_CAUTION: i32 = 2;

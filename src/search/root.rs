@@ -21,6 +21,7 @@ const MIDGAME_STOPS_SHORT: u8 = 12;
 
 /// From how many empties each selective search saves the next more than it costs.
 const PAYS_FROM: [u8; 4] = [16, 22, 20, 26];
+const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 
 /// Is told of each finished stage, and decides whether to start the next.
 pub(super) type Observer<'a> = &'a mut dyn FnMut(&Report) -> ControlFlow<()>;
@@ -35,7 +36,9 @@ fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Tas
     };
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
-    let pays = move |rung: Selectivity| selective && empties >= PAYS_FROM[rung.rung()];
+    // Against a deadline any stage may be the last, so each is worth having for its own sake.
+    let pays_from = if plan.deadline.is_some() { WORTH_HAVING_FROM } else { PAYS_FROM };
+    let pays = move |rung: Selectivity| selective && empties >= pays_from[rung.rung()];
     let rungs = Selectivity::ALL
         .into_iter()
         .filter(move |&rung| Some(rung) == finish || (Some(rung) < finish && pays(rung)));

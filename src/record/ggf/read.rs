@@ -23,6 +23,13 @@ pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
         match name {
             "B" | "b" => add_move(&mut record, Color::Black, value)?,
             "W" | "w" => add_move(&mut record, Color::White, value)?,
+            // Among the moves, a square under any other name is a slip, not a tag to pass over.
+            _ if name != "C"
+                && !record.game().turns().is_empty()
+                && parse_move(value).is_some_and(|(written, _)| written != Move::Pass) =>
+            {
+                return Err(RecordError::syntax("GGF", "B or W", &format!("{name}[{value}]")));
+            }
             _ => {}
         }
     }

@@ -111,3 +111,10 @@ fn decimals_print_as_the_standard_library_prints_them() {
         }
     }
 }
+
+#[test]
+fn a_move_under_a_mistyped_tag_is_an_error() {
+    let error = parse("(;GM[Othello]TY[8]B[f5]W[d6]BB[c3];)", RuleSet::default()).unwrap_err();
+    assert!(error.to_string().contains("BB[c3]"), "{error}");
+    assert!(parse("(;GM[Othello]PB[a1]TY[8]B[f5]C[d6];)", RuleSet::default()).is_ok());
+}
