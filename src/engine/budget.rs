@@ -74,7 +74,8 @@ impl Budget {
         // Once the game is solved the other moves are free, so the time is for those before.
         let solvable = EMPTIES_SOLVED_IN_A_SECOND
             + (spare.as_secs_f64() / 8.0).max(1e-4).log(GROWTH_PER_EMPTY);
-        let costly_moves = ((f64::from(empties) - solvable).max(0.0) / 2.0 + MOVES_TO_SOLVE).min(moves.into());
+        let costly_moves =
+            ((f64::from(empties) - solvable).max(0.0) / 2.0 + MOVES_TO_SOLVE).min(moves.into());
         let target = spare.div_f64(costly_moves).saturating_add(increment.mul_f64(0.9));
         let limit = target.saturating_mul(LONGEST).min(spare.mul_f64(MOST_OF_SPARE));
         Self { target: target.min(limit), limit }

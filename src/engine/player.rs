@@ -43,7 +43,13 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(settings: Settings) -> Self {
-        Self { rng: random_source(settings.seed), settings, searcher: None, hint: None, last_limits: Limits::default() }
+        Self {
+            rng: random_source(settings.seed),
+            settings,
+            searcher: None,
+            hint: None,
+            last_limits: Limits::default(),
+        }
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -172,7 +178,8 @@ impl Engine {
             return Ok(());
         }
         let Limits { depth, level, nodes, .. } = self.last_limits;
-        let (mut plan, _) = self.plan(position, Limits { depth, level, nodes, ..Limits::default() }, Goal::Best(1));
+        let (mut plan, _) =
+            self.plan(position, Limits { depth, level, nodes, ..Limits::default() }, Goal::Best(1));
         plan.deadline = None;
         self.search(position, &plan, &mut None, cancel, &mut |_| ()).map(drop)
     }

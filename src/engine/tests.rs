@@ -93,13 +93,17 @@ fn the_move_after_a_hint_is_the_top_hint() {
         let hints =
             engine.evaluate(&position, level(7), Goal::Best(4), &Cancel::default(), &mut |_| ());
         let clock = (empties % 2 == 0).then(|| Clock::new(300_000 * MILLISECOND, Duration::ZERO));
-        assert_eq!(choose(&mut engine, &position, Limits { clock, ..level(7) }).lines, hints.unwrap().lines[..1]);
+        assert_eq!(
+            choose(&mut engine, &position, Limits { clock, ..level(7) }).lines,
+            hints.unwrap().lines[..1]
+        );
     }
 }
 
 #[test]
 fn pondering_keeps_to_the_depth_of_the_last_move() {
-    let (mut engine, position) = (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 50));
+    let (mut engine, position) =
+        (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 50));
     for limits in [level(4), Limits { depth: Some(4), ..Limits::default() }] {
         let chosen = choose(&mut engine, &position, limits).best_move().unwrap();
         // Nothing cancels it, so only the cap can end it.

@@ -13,6 +13,10 @@ use crate::eval::DISC;
 use crate::eval::proof::Attempt;
 use crate::kernel::Kernel;
 
+/// For each of these between the evaluation and the score to beat, the next layer takes over one
+/// move sooner, up to two.
+const CLEAR_MARGIN: i32 = 18 * DISC;
+
 /// When every move looks this far short, all will be searched, and their order does not matter.
 const HOPELESS: i32 = 12 * DISC;
 
@@ -36,7 +40,9 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(node.estimate.into())) {
             return Ok(likely_result(bound, alpha));
         }
-        if empties <= shallow::MOST_EMPTIES {
+        // Where the answer is plain, any move will do, and the evaluation has little to add.
+        let clearness = (i32::from(node.estimate) - (alpha | 1) * DISC).abs() / CLEAR_MARGIN;
+        if empties <= shallow::MOST_EMPTIES + clearness.min(2) as u8 {
             return Ok(self.solve_shallow(node.board, node.moves, alpha));
         }
         self.variant.kernel().enter(

@@ -10,7 +10,7 @@ use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof;
 use crate::kernel::Kernel;
 
-/// This layer takes positions with up to this many empties.
+/// This layer takes every position with up to this many empties. It has room for 15.
 pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
 /// From this many, a position is kept in the thread's cache, and its children are looked for there.
