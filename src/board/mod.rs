@@ -18,4 +18,4 @@ pub(crate) use position::{Color, IllegalMove, Position};
 pub(crate) use rules::{RuleSet, Rules, Size};
 pub(crate) use square::{Move, Square, squares};
 pub(crate) use symmetry::Symmetry;
-pub(crate) use variant::{Standard, Variant, with_variant};
+pub(crate) use variant::{Tuned, Variant, with_tuned, with_variant};

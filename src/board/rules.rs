@@ -32,6 +32,12 @@ impl Size {
         self as usize
     }
 
+    /// The number of squares, and so the largest score.
+    #[inline(always)]
+    pub(crate) const fn area(self) -> i32 {
+        self.cells().count_ones() as i32
+    }
+
     /// Every square of the board.
     #[inline(always)]
     pub(crate) const fn cells(self) -> Bitboard {
@@ -113,6 +119,15 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    pub(crate) const STANDARD: Self =
-        Self { size: Size::Eight, set: RuleSet { edge_capture: false, no_pass: false } };
+    pub(crate) const STANDARD: Self = Self::standard(Size::Eight);
+
+    #[inline(always)]
+    pub(crate) const fn standard(size: Size) -> Self {
+        Self { size, set: RuleSet { edge_capture: false, no_pass: false } }
+    }
+
+    /// Whether this game has a learned evaluation, and a search compiled for it alone.
+    pub(crate) fn is_tuned(self) -> bool {
+        self.size != Size::Four && self.set == RuleSet::default()
+    }
 }

@@ -1,17 +1,16 @@
 //! The mechanics of a game, in the form that searches are compiled against.
 //!
-//! [`Standard`] is compiled once per tier with its rules as constants. [`Rules`]
-//! itself is the one plain instance that serves every other game at run time.
+//! [`Tuned`] is the standard game on 8x8 or 6x6, compiled once per tier with its rules as
+//! constants. [`Rules`] itself is the one plain instance that serves every other game at run time.
 
-use super::{Bitboard, Board, Rules, Square};
+use super::{Bitboard, Board, Rules, Size, Square};
 use crate::kernel::{Kernel, Portable};
 
 pub(crate) trait Variant: Copy + Send + Sync + 'static {
     type Kernel: Kernel;
 
-    /// Whether this is standard 8x8, for which stability, the learned evaluation
-    /// and selective pruning hold.
-    const STANDARD: bool;
+    /// Whether stability, a learned evaluation and selective pruning are used.
+    const TUNED: bool;
 
     fn kernel(self) -> Self::Kernel;
 
@@ -33,6 +32,14 @@ pub(crate) trait Variant: Copy + Send + Sync + 'static {
         self.rules().size.cells() & !board.discs()
     }
 
+    /// Discs of the side that has just moved that the standard rules can never flip.
+    #[inline(always)]
+    fn opponents_stable(self, board: Board) -> Bitboard {
+        // Filled with that side's discs, the squares off a small board hold like a rim.
+        let outside = !self.rules().size.cells();
+        self.kernel().stable(board.opponent | outside, board.player) & !outside
+    }
+
     /// For a side with no move: whether the game goes on with a pass.
     #[inline(always)]
     fn passes(self, board: Board) -> bool {
@@ -52,12 +59,12 @@ pub(crate) trait Variant: Copy + Send + Sync + 'static {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Standard<K>(pub(crate) K);
+pub(crate) struct Tuned<K, const WIDTH: usize>(pub(crate) K);
 
-impl<K: Kernel> Variant for Standard<K> {
+impl<K: Kernel, const WIDTH: usize> Variant for Tuned<K, WIDTH> {
     type Kernel = K;
 
-    const STANDARD: bool = true;
+    const TUNED: bool = true;
 
     #[inline(always)]
     fn kernel(self) -> K {
@@ -66,12 +73,12 @@ impl<K: Kernel> Variant for Standard<K> {
 
     #[inline(always)]
     fn rules(self) -> Rules {
-        Rules::STANDARD
+        Rules::standard(if WIDTH == 6 { Size::Six } else { Size::Eight })
     }
 
     #[inline(always)]
     fn moves(self, board: Board) -> Bitboard {
-        self.0.moves(board.player, board.opponent)
+        self.0.moves(board.player, board.opponent) & self.rules().size.cells()
     }
 
     #[inline(always)]
@@ -83,7 +90,7 @@ impl<K: Kernel> Variant for Standard<K> {
 impl Variant for Rules {
     type Kernel = Portable;
 
-    const STANDARD: bool = false;
+    const TUNED: bool = false;
 
     #[inline(always)]
     fn kernel(self) -> Portable {
@@ -119,11 +126,8 @@ impl Variant for Rules {
 /// Compiles `$body` for every variant, and runs the copy for `$rules` on `$cpu`.
 macro_rules! with_variant {
     ($cpu:expr, $rules:expr, |$variant:ident| $body:expr) => {
-        if $rules == $crate::board::Rules::STANDARD {
-            $crate::kernel::with_kernel!($cpu, |kernel| {
-                let $variant = $crate::board::Standard(kernel);
-                $body
-            })
+        if $rules.is_tuned() {
+            $crate::board::with_tuned!($cpu, $rules.size, |$variant| $body)
         } else {
             let $variant: $crate::board::Rules = $rules;
             $body
@@ -131,6 +135,20 @@ macro_rules! with_variant {
     };
 }
 pub(crate) use with_variant;
+
+/// Likewise for the standard game on `$size`, which is 6 or 8.
+macro_rules! with_tuned {
+    ($cpu:expr, $size:expr, |$variant:ident| $body:expr) => {
+        $crate::kernel::with_kernel!($cpu, |kernel| if $size == $crate::board::Size::Six {
+            let $variant = $crate::board::Tuned::<_, 6>(kernel);
+            $body
+        } else {
+            let $variant = $crate::board::Tuned::<_, 8>(kernel);
+            $body
+        })
+    };
+}
+pub(crate) use with_tuned;
 
 struct Direction {
     rotation: u32,

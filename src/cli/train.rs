@@ -7,10 +7,10 @@ use clap::value_parser;
 
 use super::options::count_up_to;
 use super::{Failure, Options, print_line};
-use crate::board::{RuleSet, Rules, Size};
+use crate::board::{RuleSet, Size};
 use crate::eval::{Model, Weights};
 use crate::record::Reader;
-use crate::tools::train::{self, Course, Recipe, Samples, TrainError};
+use crate::tools::train::{self, Course, Games, Recipe, Samples, TrainError};
 use crate::tools::{Shard, notice};
 
 /// Learn the evaluation from self-play
@@ -43,7 +43,7 @@ enum Step {
     Order(Tune),
     /// Solve positions, and measure the evaluation's error and speed on them
     Validate {
-        /// Positions of standard 8x8, near enough to the end to be solved
+        /// Positions near enough to the end to be solved
         file: PathBuf,
     },
     /// Print positions from games as OBF, one from each game
@@ -66,8 +66,8 @@ struct Play {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..=999_999_999))]
     games: u64,
     /// The depth of each midgame search
-    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u16).range(1..=30))]
-    depth: u16,
+    #[arg(long, value_name = "N", default_value_t = 6, value_parser = value_parser!(u8).range(1..=30))]
+    depth: u8,
     /// Solve positions from this many empties on
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = value_parser!(u16).range(1..=30))]
     exact: u16,
@@ -128,15 +128,17 @@ fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clon
 }
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    if options.rules() != Rules::STANDARD {
-        return Err(Failure::usage("only standard 8x8 has a learned evaluation"));
+    let rules = options.rules();
+    if !rules.is_tuned() {
+        return Err(Failure::usage("only standard 8x8 and 6x6 have a learned evaluation"));
     }
     // Training always repeats: with no seed given, a second run must still find its own files.
     let (seed, machine) = (options.seed.unwrap_or(0), (options.cpu(), options.threads()));
     match args.step {
         Step::Play(Play { games, depth, exact, from_scratch, shard, out }) => {
             let weights = Arc::new(weights(options, from_scratch)?);
-            let recipe = Recipe { seed, weights: weights.checksum(), depth, exact };
+            let small_board = u8::from(rules.size == Size::Six);
+            let recipe = Recipe { seed, weights: weights.checksum(), depth, small_board, exact };
             let played = train::generate(&out, (recipe, &weights), games, shard, machine)?;
             notice(format_args!("played {played} games"));
             Ok(())
@@ -145,16 +147,16 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             let threads = rayon::ThreadPoolBuilder::new().num_threads(machine.1).build()?;
             threads.install(|| fit(&args, options, seed))
         }
-        Step::Calibrate(args) => tune(&args, options, |before, after| {
-            after.spread = train::calibrate(&args.games, before, (args.count, seed), machine)?;
+        Step::Calibrate(args) => tune(&args, options, |games, before, after| {
+            after.spread = train::calibrate(games, before, (args.count, seed), machine)?;
             Ok(())
         }),
-        Step::Order(args) => tune(&args, options, |before, after| {
-            after.order = train::fit_order(&args.games, before, (args.count, seed), machine)?;
+        Step::Order(args) => tune(&args, options, |games, before, after| {
+            after.order = train::fit_order(games, before, (args.count, seed), machine)?;
             Ok(())
         }),
         Step::Validate { file } => {
-            let entries = Reader::open(&file, Some(Size::Eight), RuleSet::default())?;
+            let entries = Reader::open(&file, Some(rules.size), RuleSet::default())?;
             let positions: Result<Vec<_>, _> =
                 entries.map(|entry| entry.map(|entry| entry.record.game().position())).collect();
             options.print(&train::validate(
@@ -164,16 +166,21 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             )?)
         }
         Step::Positions { games, empties, count } => {
-            let positions = train::pick_positions(&games, &[empties], count, seed)?;
+            let games = Games { folders: &games, rules };
+            let positions = train::pick_positions(games, &[empties], count, seed)?;
             positions.iter().try_for_each(|position| print_line(format_args!("{position};")))
         }
     }
 }
 
 fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
+    let games = Games { folders: &args.games, rules: options.rules() };
+    if args.linear && games.rules.size != Size::Eight {
+        return Err(Failure::usage("the linear baseline is for 8x8 only"));
+    }
     let start = weights(options, args.from_scratch || args.linear)?;
     check_writable(&args.out)?;
-    let samples = Samples::load(&args.games, args.lambda as f32, seed)?;
+    let samples = Samples::load(games, args.lambda as f32, seed)?;
     notice(format_args!("fitting to {} positions", samples.count()));
     let course = Course { epochs: args.epochs, rate: args.rate as f32, seed };
     let fitted = if args.linear {
@@ -191,20 +198,24 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
 fn tune(
     args: &Tune,
     options: &Options,
-    change: impl FnOnce(&Arc<Weights>, &mut Weights) -> Result<(), TrainError>,
+    change: impl FnOnce(Games, &Arc<Weights>, &mut Weights) -> Result<(), TrainError>,
 ) -> Result<(), Failure> {
     let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
     check_writable(&args.out)?;
-    change(&before, &mut after)?;
+    change(Games { folders: &args.games, rules: options.rules() }, &before, &mut after)?;
     Ok(after.save(&args.out).map_err(TrainError::writing(&args.out))?)
 }
 
 fn weights(options: &Options, from_scratch: bool) -> Result<Weights, Failure> {
-    Ok(match &options.weights {
+    let weights = match &options.weights {
         _ if from_scratch => Weights::HANDMADE,
         Some(path) => Weights::read(path)?,
-        None => Weights::unpack_embedded()?,
-    })
+        None => Weights::unpack_embedded(options.rules().size)?,
+    };
+    if !weights.suit(options.rules()) {
+        return Err(Failure::usage("--weights is for another board than --size gives"));
+    }
+    Ok(weights)
 }
 
 /// A mistyped folder should not come to light only when the work is done.

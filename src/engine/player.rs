@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use super::budget::{Budget, Pace};
 use super::choice::Choice;
 use super::{Settings, level};
-use crate::board::{Position, Rules, Symmetry};
+use crate::board::{Position, Size, Symmetry};
 use crate::eval::{Weights, WeightsError};
 use crate::game::{Game, Limits, MAX_LEVEL};
 use crate::kernel::OutOfMemory;
@@ -230,16 +230,11 @@ impl Engine {
 }
 
 fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
-    level::capped(
-        plan,
-        level.min(MAX_LEVEL),
-        position.empties(),
-        position.rules() == Rules::STANDARD,
-    )
+    level::capped(plan, level.min(MAX_LEVEL), position.empties(), position.rules().is_tuned())
 }
 
 fn new_searcher(settings: &Settings) -> Result<Searcher, EngineError> {
-    let weights = settings.weights.clone().map_or_else(Weights::embedded, Ok)?;
+    let weights = settings.weights.clone().map_or_else(|| Weights::embedded(Size::Eight), Ok)?;
     Ok(Searcher::new(settings.cpu, weights, settings.threads, settings.hash_mib)?)
 }
 

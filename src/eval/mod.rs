@@ -1,6 +1,6 @@
 //! Guessing the final score of a position without searching it.
 //!
-//! Standard 8x8 has learned models over pattern features; every other game has a hand-made one.
+//! Standard 8x8 and 6x6 have learned models over pattern features; other games have a hand-made one.
 //! All of it is integer arithmetic, so every tier and machine gives the same scores.
 
 pub(crate) mod envelope;

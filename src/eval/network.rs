@@ -7,8 +7,10 @@ use bytemuck::{Pod, Zeroable};
 
 use super::envelope::{Damage, Fields};
 use super::patterns::{
-    Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
+    Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS,
+    phase, tables,
 };
+use crate::board::Size;
 use crate::kernel::{DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row};
 
 /// The integer that stands for 1.0 in each layer.
@@ -36,6 +38,8 @@ pub(crate) struct Head {
 }
 
 pub(crate) struct Network {
+    /// The board that it is for: 6 or 8.
+    pub(crate) size: Size,
     rows: LargeArray<Row>,
     pub(crate) heads: Box<[Head; PHASES]>,
     /// Biases by the number of empties, which carry the parity.
@@ -43,10 +47,14 @@ pub(crate) struct Network {
 }
 
 impl Network {
-    pub(super) const SIZES: [usize; 4] = [ROWS, ROW_WIDTH, HIDDEN, PHASES];
+    /// The number of rows tells the boards apart.
+    pub(super) fn sizes(size: Size) -> [usize; 4] {
+        [tables(size).iter().map(ExactSizeIterator::len).sum(), ROW_WIDTH, HIDDEN, PHASES]
+    }
 
-    pub(crate) fn zeroed() -> Result<Self, OutOfMemory> {
+    pub(crate) fn zeroed(size: Size) -> Result<Self, OutOfMemory> {
         Ok(Self {
+            size,
             rows: LargeArray::zeroed(PADDED_ROWS)?,
             heads: Box::new(Zeroable::zeroed()),
             by_empties: Box::new(Zeroable::zeroed()),
@@ -98,7 +106,9 @@ impl Network {
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {
-        out.extend_from_slice(bytemuck::cast_slice(self.rows()));
+        for table in tables(self.size) {
+            out.extend_from_slice(bytemuck::cast_slice(&self.rows[table]));
+        }
         for head in self.heads.iter() {
             out.extend_from_slice(bytemuck::bytes_of(&head.dense.by_input()));
             out.extend_from_slice(bytemuck::bytes_of(&head.mobility));
@@ -107,9 +117,11 @@ impl Network {
         out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
     }
 
-    pub(super) fn read(fields: &mut Fields) -> Result<Self, Damage> {
-        let mut network = Self::zeroed()?;
-        fields.fill(network.rows_mut())?;
+    pub(super) fn read(fields: &mut Fields, size: Size) -> Result<Self, Damage> {
+        let mut network = Self::zeroed(size)?;
+        for table in tables(size) {
+            fields.fill(&mut network.rows[table])?;
+        }
         for head in network.heads.iter_mut() {
             let dense = DenseWeights::new(&fields.next()?);
             *head = Head { dense, mobility: fields.next()?, slopes: fields.next()? };

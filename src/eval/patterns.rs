@@ -4,8 +4,9 @@
 //! Each shape is read in the four rotations of the board, which share the table.
 
 use std::hint::black_box;
+use std::ops::Range;
 
-use crate::board::{Bitboard, Board, Size, Square, Symmetry};
+use crate::board::{Bitboard, Board, Size, Square, Symmetry, Variant};
 use crate::kernel::{Digits, Kernel, LISTS, List, ROWS_PER_SUM, SUMS};
 
 pub(crate) const SHAPES: usize = ROWS_PER_SUM;
@@ -25,6 +26,20 @@ const DISC_SHAPES: [&str; 10] = [
     "f1 e2 d3 c4 b5 a6",
 ];
 
+/// For 6x6. None is longer than its counterpart above, so their tables can start in the same places.
+const SMALL_DISC_SHAPES: [&str; DISC_SHAPES.len()] = [
+    "a1 b1 c1 d1 e1 f1 b2 e2",
+    "a1 b1 c1 a2 b2 c2 a3 b3 c3",
+    "b1 c1 d1 e1 b2 c2 d2 e2",
+    "a2 b2 c2 d2 e2 f2",
+    "a3 b3 c3 d3 e3 f3",
+    "a1 b1 c1 d1 a2 b2 c2 d2",
+    "a1 a2 a3 a4 b1 b2 b3 b4",
+    "a1 b2 c3 d4 e5 f6 b1 a2",
+    "d1 c2 b3 a4 c1 b2 a3",
+    "e1 d2 c3 b4 a5",
+];
+
 /// Each square counts 1 if it is a legal move. It is read once for each side.
 const MOVE_SHAPE: &str = "a1 b1 c1 d1 a2 b2 c2 d2 a3 b3 a4 b4";
 
@@ -33,18 +48,18 @@ pub(crate) const STARTS: [usize; SHAPES + 1] = {
     let mut starts = [0; SHAPES + 1];
     let mut shape = 0;
     while shape < SHAPES {
-        let rows = if shape < DISC_SHAPES.len() {
-            3_usize.pow(length(DISC_SHAPES[shape]))
-        } else {
-            1 << length(MOVE_SHAPE)
-        };
-        starts[shape + 1] = starts[shape] + rows;
+        starts[shape + 1] = starts[shape] + row_count(Size::Eight, shape);
         shape += 1;
     }
     starts
 };
 
 pub(crate) const ROWS: usize = STARTS[SHAPES];
+
+/// The rows that each shape can pick on a board of `size`.
+pub(crate) fn tables(size: Size) -> [Range<usize>; SHAPES] {
+    std::array::from_fn(|shape| STARTS[shape]..STARTS[shape] + row_count(size, shape))
+}
 
 /// With this many rows, any 16-bit index is in bounds, and the compiler can see it.
 pub(super) const PADDED_ROWS: usize = STARTS[SHAPES - 1] + (1 << 16);
@@ -75,11 +90,13 @@ pub(crate) struct Features {
 impl Features {
     /// `moves` holds the player's legal moves, and the opponent's.
     #[inline(always)]
-    pub(crate) fn new<K: Kernel>(kernel: K, board: Board, moves: [Bitboard; 2]) -> Self {
+    pub(crate) fn new<V: Variant>(variant: V, board: Board, moves: [Bitboard; 2]) -> Self {
+        let digits = if variant.rules().size == Size::Six { &SMALL_DIGITS } else { &DIGITS };
+        let discs = [board.player, board.opponent];
         let count = |set: Bitboard, most: usize| set.count_ones().min(most as u32) as u8;
         Self {
-            indices: bytemuck::cast(kernel.read(&DIGITS, [board.player, board.opponent], moves)),
-            empties: count(!board.discs(), MOST_EMPTIES),
+            indices: bytemuck::cast(variant.kernel().read(digits, discs, moves)),
+            empties: count(variant.empty(board), MOST_EMPTIES),
             mobility: [count(moves[0], MOST_MOVES), count(moves[1], MOST_MOVES)],
         }
     }
@@ -91,30 +108,45 @@ impl Features {
     }
 }
 
-static DIGITS: Digits = {
+static DIGITS: Digits = digits(Size::Eight);
+static SMALL_DIGITS: Digits = digits(Size::Six);
+
+const fn digits(size: Size) -> Digits {
     let mut lists: [List; LISTS] = [([0; 16], 0); LISTS];
     let mut list = 0;
     while list < LISTS {
-        let number = list / ROTATIONS;
-        let shape = if number < DISC_SHAPES.len() { DISC_SHAPES[number] } else { MOVE_SHAPE };
+        let shape = shape(size, list / ROTATIONS);
         let (squares, count) = &mut lists[list];
         while *count < length(shape) as usize {
-            squares[*count] = placed(shape, *count as u32, list % ROTATIONS).index() as u8;
+            squares[*count] = placed(shape, *count as u32, list % ROTATIONS, size).index() as u8;
             *count += 1;
         }
         list += 1;
     }
     Digits::new(lists)
-};
+}
+
+const fn shape(size: Size, number: usize) -> &'static str {
+    match size {
+        _ if number >= DISC_SHAPES.len() => MOVE_SHAPE,
+        Size::Six => SMALL_DISC_SHAPES[number],
+        _ => DISC_SHAPES[number],
+    }
+}
+
+const fn row_count(size: Size, number: usize) -> usize {
+    let base: usize = if number < DISC_SHAPES.len() { 3 } else { 2 };
+    base.pow(length(shape(size, number)))
+}
 
 const fn length(shape: &str) -> u32 {
     shape.len().div_ceil(3) as u32
 }
 
-const fn placed(shape: &str, place: u32, rotation: usize) -> Square {
+const fn placed(shape: &str, place: u32, rotation: usize, size: Size) -> Square {
     let name = shape.as_bytes().split_at(3 * place as usize).1;
     let square = Square::from_low_bits(((name[0] - b'a') + 8 * (name[1] - b'1')) as u32);
-    Symmetry::ROTATIONS[rotation].square(square, Size::Eight)
+    Symmetry::ROTATIONS[rotation].square(square, size)
 }
 
 #[cfg(test)]
@@ -123,33 +155,35 @@ mod tests {
 
     use super::*;
     use crate::board::testing::{random_position, seeded};
-    use crate::board::{Rules, Variant};
-    use crate::kernel::{Cpu, with_kernel};
+    use crate::board::{Rules, with_tuned};
+    use crate::kernel::Cpu;
 
     #[test]
     fn indices_match_reading_square_by_square() {
         let mut rng = seeded(1);
-        for empties in (0..60).cycle().take(300) {
-            let board = random_position(&mut rng, Rules::STANDARD, empties).board();
-            let moves = [board, board.passed()].map(|board| Rules::STANDARD.moves(board));
+        for (empties, size) in (0..59).cycle().zip([Size::Six, Size::Eight].repeat(200)) {
+            let rules = Rules::standard(size);
+            let board = random_position(&mut rng, rules, empties).board();
+            let moves = [board, board.passed()].map(|board| rules.moves(board));
             let read = |shape: &str, rotation, set: Bitboard, base: u16| -> u16 {
                 (0..length(shape))
-                    .filter(|&place| set & placed(shape, place, rotation).bit() != 0)
+                    .filter(|&place| set & placed(shape, place, rotation, size).bit() != 0)
                     .map(|place| base.pow(place))
                     .sum()
             };
-            let plain: [[u16; ROTATIONS]; SHAPES] = array::from_fn(|shape| {
-                array::from_fn(|turn| match DISC_SHAPES.get(shape) {
-                    Some(cells) => {
+            let plain: [[u16; ROTATIONS]; SHAPES] = array::from_fn(|number| {
+                let cells = shape(size, number);
+                array::from_fn(|turn| match number.checked_sub(DISC_SHAPES.len()) {
+                    None => {
                         read(cells, turn, board.player, 3)
                             + 2 * read(cells, turn, board.opponent, 3)
                     }
-                    None => read(MOVE_SHAPE, turn, moves[shape - DISC_SHAPES.len()], 2),
+                    Some(side) => read(cells, turn, moves[side], 2),
                 })
             });
             for cpu in Cpu::available() {
                 assert_eq!(
-                    with_kernel!(cpu, |kernel| Features::new(kernel, board, moves)).indices,
+                    with_tuned!(cpu, size, |variant| Features::new(variant, board, moves)).indices,
                     plain
                 );
             }

@@ -66,7 +66,7 @@ impl Attempt {
             count(opened),
             count(opened & self.replies),
             count(opened & corners),
-            count(kernel.stable(self.after.opponent, self.after.player)),
+            count(variant.opponents_stable(self.after)),
             quarters,
             beyond(-14),
             beyond(-4),

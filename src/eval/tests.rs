@@ -1,13 +1,13 @@
 //! Evaluations across tiers, and the weights file.
 
 use super::*;
-use crate::board::testing::{plain_score, random_position, seeded};
-use crate::board::{Move, Position, Rules, Standard};
-use crate::kernel::{Cpu, with_kernel};
+use crate::board::testing::{every_game, plain_score, random_position, seeded};
+use crate::board::{Move, Position, Rules, Size, with_tuned};
+use crate::kernel::Cpu;
 
 fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
-    with_kernel!(cpu, |kernel| weights.evaluate(
-        Standard(kernel),
+    with_tuned!(cpu, position.rules().size, |variant| weights.evaluate(
+        variant,
         position.board(),
         position.moves()
     ))
@@ -15,10 +15,11 @@ fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
 
 #[test]
 fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
-    let (weights, mut rng, mut passes) = (Weights::embedded().unwrap(), seeded(1), 0);
-    for empties in (0..=60).cycle().take(3000) {
-        let position = random_position(&mut rng, Rules::STANDARD, empties);
-        let score = evaluate(&weights, &position, Cpu::best());
+    let (mut rng, mut passes) = (seeded(1), 0);
+    for (empties, size) in (0..=60).cycle().zip([Size::Six, Size::Eight].repeat(2000)) {
+        let weights = Weights::embedded(size).unwrap();
+        let position = random_position(&mut rng, Rules::standard(size), empties);
+        let score = weights.evaluate_plainly(position.rules(), position.board());
         assert!(Cpu::available().all(|cpu| evaluate(&weights, &position, cpu) == score));
         if let Ok(passed) = position.play(Move::Pass) {
             assert_eq!(evaluate(&weights, &passed, Cpu::best()), -score);
@@ -32,19 +33,28 @@ fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
 
 #[test]
 fn the_shipped_weights_score_in_discs() {
-    let (weights, mut rng) = (Weights::embedded().unwrap(), seeded(2));
-    let errors = (0..300).map(|_| random_position(&mut rng, Rules::STANDARD, 10)).map(|position| {
-        (evaluate(&weights, &position, Cpu::best()) - plain_score(&position) * DISC).abs()
-    });
-    assert!(errors.sum::<i32>() / 300 < 8 * DISC);
+    for size in [Size::Six, Size::Eight] {
+        let (weights, mut rng) = (Weights::embedded(size).unwrap(), seeded(2));
+        let errors = (0..300).map(|_| random_position(&mut rng, Rules::standard(size), 10)).map(
+            |position| {
+                (evaluate(&weights, &position, Cpu::best()) - plain_score(&position) * DISC).abs()
+            },
+        );
+        assert!(errors.sum::<i32>() / 300 < size.area() * DISC / 8);
+    }
 }
 
 #[test]
 fn a_saved_file_reads_back_and_a_bad_one_is_refused_with_its_name_and_cause() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, weights) = (folder.path().join("mine.weights"), Weights::embedded().unwrap());
-    weights.save(&path).unwrap();
-    assert_eq!(Weights::load(&path).unwrap().checksum(), weights.checksum());
+    let path = folder.path().join("mine.weights");
+    for size in [Size::Six, Size::Eight] {
+        let weights = Weights::embedded(size).unwrap();
+        weights.save(&path).unwrap();
+        let loaded = Weights::load(&path).unwrap();
+        assert_eq!(loaded.checksum(), weights.checksum());
+        assert!(every_game().all(|rules| loaded.suit(rules) == (rules == Rules::standard(size))));
+    }
 
     let good = std::fs::read(&path).unwrap();
     let changed = |at: usize| [&good[..at], &[good[at] ^ 2], &good[at + 1..]].concat();

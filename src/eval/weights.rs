@@ -12,7 +12,8 @@ use super::envelope::{Damage, Envelope};
 use super::patterns::Features;
 use super::proof::ProofOrder;
 use super::{DISC, Linear, Network, Spread, handmade};
-use crate::board::{Bitboard, Board, Variant};
+use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
+use crate::kernel::Portable;
 
 const ENVELOPE: Envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
 
@@ -45,18 +46,41 @@ impl Weights {
         Self { model: Model::Handmade, spread: Spread::flat(10.0), order: ProofOrder::UNFITTED };
 
     /// Unpacked on first use, so that starting the program costs nothing.
-    pub(crate) fn embedded() -> Result<Arc<Self>, WeightsError> {
-        static UNPACKED: Mutex<Option<Arc<Weights>>> = Mutex::new(None);
-        let mut unpacked = UNPACKED.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn embedded(size: Size) -> Result<Arc<Self>, WeightsError> {
+        static UNPACKED: [Mutex<Option<Arc<Weights>>>; 2] = [const { Mutex::new(None) }; 2];
+        let unpacked = &UNPACKED[usize::from(size == Size::Six)];
+        let mut unpacked = unpacked.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(weights) = &*unpacked {
             return Ok(weights.clone());
         }
-        Ok(unpacked.insert(Arc::new(Self::unpack_embedded()?)).clone())
+        Ok(unpacked.insert(Arc::new(Self::unpack_embedded(size)?)).clone())
     }
 
-    pub(crate) fn unpack_embedded() -> Result<Self, WeightsError> {
-        let weights = Self::decode(include_bytes!("../../weights/outflank.weights"));
+    pub(crate) fn unpack_embedded(size: Size) -> Result<Self, WeightsError> {
+        let weights = Self::decode(match size {
+            Size::Six => include_bytes!("../../weights/outflank-6x6.weights"),
+            _ => include_bytes!("../../weights/outflank.weights"),
+        });
         weights.map_err(|cause| WeightsError { path: "the program".into(), cause })
+    }
+
+    /// Whether these can judge positions of a game.
+    pub(crate) fn suit(&self, rules: Rules) -> bool {
+        match &self.model {
+            Model::Network(network) => rules == Rules::standard(network.size),
+            Model::Linear(_) => rules == Rules::STANDARD,
+            Model::Handmade => true,
+        }
+    }
+
+    /// These if they suit `rules`, and otherwise the best that are built in.
+    pub(crate) fn or_built_in(self: &Arc<Self>, rules: Rules) -> Arc<Self> {
+        if self.suit(rules) {
+            return self.clone();
+        }
+        // Unpacking can fail only for lack of memory, which the hand-made evaluation does without.
+        let learned = rules.is_tuned().then(|| Self::embedded(rules.size).ok());
+        learned.flatten().unwrap_or_else(|| Arc::new(Self::HANDMADE))
     }
 
     pub(crate) fn load(path: &Path) -> Result<Arc<Self>, WeightsError> {
@@ -86,7 +110,7 @@ impl Weights {
         let mut out;
         match &self.model {
             Model::Network(network) => {
-                out = start(NETWORK, Network::SIZES);
+                out = start(NETWORK, Network::sizes(network.size));
                 network.write(&mut out);
             }
             Model::Linear(linear) => {
@@ -104,10 +128,12 @@ impl Weights {
         let kind = fields.next()?;
         let sizes = fields.next::<[u32; 4]>()?.map(|size| size as usize);
         let spread = fields.next()?;
-        let model = match (kind, sizes) {
-            (NETWORK, Network::SIZES) => Model::Network(Network::read(&mut fields)?),
-            (LINEAR, Linear::SIZES) => Model::Linear(Linear::read(&mut fields)?),
-            (HANDMADE, _) => Model::Handmade,
+        let board =
+            [Size::Six, Size::Eight].into_iter().find(|&size| Network::sizes(size) == sizes);
+        let model = match (kind, sizes, board) {
+            (NETWORK, _, Some(size)) => Model::Network(Network::read(&mut fields, size)?),
+            (LINEAR, Linear::SIZES, _) => Model::Linear(Linear::read(&mut fields)?),
+            (HANDMADE, ..) => Model::Handmade,
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),
         };
         let order = fields.next()?;
@@ -118,6 +144,16 @@ impl Weights {
     #[inline(always)]
     pub(crate) fn evaluate<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> i32 {
         self.score(variant, &self.look(variant, board, moves))
+    }
+
+    /// The same on the portable tier, for callers outside a search. The weights must suit `rules`.
+    pub(crate) fn evaluate_plainly(&self, rules: Rules, board: Board) -> i32 {
+        let moves = rules.moves(board);
+        match rules.size {
+            _ if !rules.is_tuned() => self.evaluate(rules, board, moves),
+            Size::Six => self.evaluate(Tuned::<_, 6>(Portable), board, moves),
+            _ => self.evaluate(Tuned::<_, 8>(Portable), board, moves),
+        }
     }
 
     /// The first half of [`evaluate`](Self::evaluate). Each half is mostly waiting for its own
@@ -133,8 +169,8 @@ impl Weights {
         } else {
             return Look::Scored(variant.final_score(board) * DISC);
         };
-        if V::STANDARD && !matches!(self.model, Model::Handmade) {
-            Look::Read { features: Features::new(variant.kernel(), board, moves), sign }
+        if V::TUNED && !matches!(self.model, Model::Handmade) {
+            Look::Read { features: Features::new(variant, board, moves), sign }
         } else {
             Look::Scored(sign * as_guess(variant, handmade::evaluate(variant, board, moves)))
         }
@@ -144,10 +180,10 @@ impl Weights {
     pub(crate) fn score<V: Variant>(&self, variant: V, look: &Look) -> i32 {
         match (look, &self.model) {
             (&Look::Scored(score), _) => score,
-            (Look::Read { features, sign }, Model::Network(network)) if V::STANDARD => {
+            (Look::Read { features, sign }, Model::Network(network)) if V::TUNED => {
                 sign * as_guess(variant, network.evaluate(variant.kernel(), features))
             }
-            (Look::Read { features, sign }, Model::Linear(linear)) if V::STANDARD => {
+            (Look::Read { features, sign }, Model::Linear(linear)) if V::TUNED => {
                 sign * as_guess(variant, linear.evaluate(features))
             }
             (Look::Read { .. }, _) => 0,
@@ -164,7 +200,7 @@ pub(crate) enum Look {
 /// A guess never claims as much as a finished game can.
 #[inline(always)]
 fn as_guess<V: Variant>(variant: V, score: i32) -> i32 {
-    let most = variant.rules().size.cells().count_ones() as i32 * DISC - 1;
+    let most = variant.rules().size.area() * DISC - 1;
     score.clamp(-most, most)
 }
 

@@ -8,7 +8,7 @@ use super::shallow;
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
-use crate::board::Variant;
+use crate::board::{Size, Symmetry, Variant};
 use crate::eval::DISC;
 use crate::eval::proof::Attempt;
 use crate::kernel::Kernel;
@@ -25,6 +25,9 @@ const HOPELESS: i32 = 12 * DISC;
 const LOOK_AHEAD_FROM: u8 = 15;
 const EMPTIES_PER_PLY: u8 = 3;
 const LOOK_AHEAD_REACH: i32 = 12 * DISC;
+
+/// From this many empties, lines of 6x6 often meet as each other's reflections.
+const REFLECTIONS_FROM: u8 = 22;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the final score is above `alpha` discs, and returns a bound that says so.
@@ -77,6 +80,12 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = known.and_then(|entry| entry.settles(draft, alpha * DISC)) {
             return Ok(bound / DISC);
         }
+        if self.variant.rules().size == Size::Six
+            && empties >= REFLECTIONS_FROM
+            && let Some(bound) = self.known_by_symmetry(node, draft, alpha)
+        {
+            return Ok(bound);
+        }
         if let Some(wager) = self.endgame_wager(empties, alpha, selectivity)
             && let Some(bound) = self.probe(node, wager)?
         {
@@ -115,6 +124,14 @@ impl<V: Variant> Worker<'_, V> {
         let window = (alpha * DISC, (alpha + 1) * DISC);
         table.store(node.board, Entry::new(draft, window, verdict.score * DISC, verdict.best));
         Ok(verdict.score)
+    }
+
+    #[cold]
+    fn known_by_symmetry(&self, node: &Node, draft: Draft, alpha: i32) -> Option<i32> {
+        Symmetry::ALL[1..].iter().find_map(|symmetry| {
+            let image = symmetry.board(node.board, self.variant.rules().size);
+            Some(self.shared.table.probe(image)?.settles(draft, alpha * DISC)? / DISC)
+        })
     }
 
     /// Enhanced transposition cut-offs: settles the children that the table already knows.

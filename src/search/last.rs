@@ -86,10 +86,10 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     fn last_one(&mut self, board: Board, alpha: i32, square: Square) -> i32 {
         self.nodes += 1;
-        if !V::STANDARD {
+        if !V::TUNED {
             return last_one_plainly(self.variant, board, square);
         }
-        let if_taken = 2 * board.player.count_ones() as i32 - 62;
+        let if_taken = 2 * board.player.count_ones() as i32 + 2 - self.variant.rules().size.area();
         let flips = last_flip_count(board.player, square.index());
         if flips != 0 {
             return if_taken + 2 * flips;

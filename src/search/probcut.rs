@@ -105,7 +105,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn midgame_wager(&self, node: &Node, alpha: i32, depth: u8) -> Option<Wager> {
         let guesses = self.shared.margins.get(self.empties(node.board), depth);
-        V::STANDARD.then_some(Wager {
+        V::TUNED.then_some(Wager {
             guesses,
             caution: MIDGAME_CAUTION,
             below: alpha,
@@ -121,7 +121,7 @@ impl<V: Variant> Worker<'_, V> {
         alpha: i32,
         selectivity: Selectivity,
     ) -> Option<Wager> {
-        let &(caution, _) = RUNGS.get(selectivity.rung()).filter(|_| V::STANDARD)?;
+        let &(caution, _) = RUNGS.get(selectivity.rung()).filter(|_| V::TUNED)?;
         // Final scores are even, so the line between the two answers is the odd number.
         let line = (alpha | 1) * DISC;
         Some(Wager {

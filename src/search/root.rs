@@ -20,7 +20,7 @@ const ASPIRATION: i32 = DISC;
 const MIDGAME_STOPS_SHORT: u8 = 12;
 
 /// From how many empties each selective search saves the next more than it costs.
-const PAYS_FROM: [u8; 4] = [16, 22, 20, 26];
+const PAYS_FROM: [u8; 4] = [16, 22, 21, 26];
 const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 
 /// Is told of each finished stage, and decides whether to start the next.
@@ -31,6 +31,8 @@ fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Tas
     // Beyond this depth, the first search to the end costs less and says more.
     let preparation = if selective {
         empties.saturating_sub(MIDGAME_STOPS_SHORT)
+    } else if plan.deadline.is_some() {
+        empties.saturating_sub(8)
     } else {
         empties.saturating_sub(8) / 2
     };
@@ -86,7 +88,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
     ) -> Report {
         let first_look = self.children.iter().map(|child| self.line(child, 1)).collect();
         let mut report = self.report(first_look, 1, Certainty::Estimate);
-        for task in stages(plan, self.worker.empties(self.board), V::STANDARD) {
+        for task in stages(plan, self.worker.empties(self.board), V::TUNED) {
             if observer(&report).is_break() || self.worker.shared.team.is_stopped() {
                 return report;
             }
@@ -116,7 +118,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         let (depth, mut certainty) = match task {
             Task::Midgame { depth } => (depth + 1, Certainty::Estimate),
             Task::Endgame { empties, selectivity } => {
-                let percent = selectivity.percent().filter(|_| V::STANDARD);
+                let percent = selectivity.percent().filter(|_| V::TUNED);
                 (empties + 1, percent.map_or(Certainty::Exact, Certainty::Probable))
             }
         };

@@ -11,12 +11,15 @@ use super::table::Table;
 use super::team::{Desk, Team};
 use super::worker::{Memory, Shared, Worker};
 use super::{Cancel, Certainty, Goal, Line, Plan, Report, Selectivity};
-use crate::board::{Board, Move, Position, Rules, Square, Standard, Variant, with_variant};
+use crate::board::{Board, Move, Position, Rules, Square, Variant, with_variant};
 use crate::eval::{Score, Weights};
-use crate::kernel::{Cpu, OutOfMemory, with_kernel};
+use crate::kernel::{Cpu, OutOfMemory};
 
 pub(crate) struct Searcher {
     cpu: Cpu,
+    /// Used for every game that they suit.
+    preferred: Arc<Weights>,
+    /// Those for the game being searched.
     weights: Arc<Weights>,
     margins: Margins,
     table: Table,
@@ -36,6 +39,7 @@ impl Searcher {
         Ok(Self {
             cpu,
             margins: Margins::new(&weights.spread),
+            preferred: weights.clone(),
             weights,
             table: Table::new(table_mib)?,
             rules: None,
@@ -52,22 +56,34 @@ impl Searcher {
         }
     }
 
+    /// Makes sure that nothing found in, or learned for, another game is used in this one.
+    fn turn_to(&mut self, rules: Rules) {
+        if self.rules == Some(rules) {
+            return;
+        }
+        self.forget();
+        self.rules = Some(rules);
+        let weights = self.preferred.or_built_in(rules);
+        if !Arc::ptr_eq(&weights, &self.weights) {
+            (self.margins, self.weights) = (Margins::new(&weights.spread), weights);
+        }
+    }
+
     /// A search that nobody watches or cancels.
     pub(crate) fn run(&mut self, position: &Position, plan: &Plan) -> Report {
         self.search(position, plan, &Cancel::default(), &mut |_| ControlFlow::Continue(()))
     }
 
-    /// Whether a standard board scores above `alpha`, and the nodes that proving it takes with
-    /// empty tables.
-    pub(crate) fn measure_proof(&mut self, board: Board, alpha: i32) -> (bool, u64) {
+    /// Whether `board` scores above `alpha`, and the nodes that proving it takes with empty tables.
+    pub(crate) fn measure_proof(&mut self, rules: Rules, board: Board, alpha: i32) -> (bool, u64) {
         self.forget();
-        self.rules = Some(Rules::STANDARD);
+        self.turn_to(rules);
         let cancel = Cancel::default();
         let team = &Team::new(&self.desks[..1], &Plan::SOLVE, &cancel);
         let shared =
             Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
-        with_kernel!(self.cpu, |kernel| {
-            let mut worker = Worker::new(Standard(kernel), shared, &mut self.memories[0], 0);
+        with_variant!(self.cpu, rules, |variant| {
+            let mut worker = Worker::new(variant, shared, &mut self.memories[0], 0);
             let node = worker.assess(board, Square::first_of(board.discs()));
             let score = worker.solve(&node, alpha, Selectivity::EXACT);
             (score.is_ok_and(|score| score > alpha), team.nodes() + worker.nodes)
@@ -97,10 +113,7 @@ impl Searcher {
             let _ = observer(&report);
             return report;
         }
-        if self.rules.is_some_and(|earlier| earlier != rules) {
-            self.forget();
-        }
-        self.rules = Some(rules);
+        self.turn_to(rules);
         self.table.age();
         let mut search = |board, plan: &Plan, observer: Observer| {
             with_variant!(self.cpu, rules, |variant| self

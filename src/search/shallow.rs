@@ -60,15 +60,16 @@ impl<V: Variant> Worker<'_, V> {
     /// An upper bound no greater than `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
     pub(super) fn stability_cut(&self, board: Board, alpha: i32) -> Option<i32> {
-        if !V::STANDARD {
+        if !V::TUNED {
             return None;
         }
-        let doubtful = (!board.discs()).count_ones() as i32 + FEWEST_UNSTABLE;
-        if 64 - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
+        let area = self.variant.rules().size.area();
+        let doubtful = self.variant.empty(board).count_ones() as i32 + FEWEST_UNSTABLE;
+        if area - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
             return None;
         }
-        let stable = self.variant.kernel().stable(board.opponent, board.player);
-        Some(64 - 2 * stable.count_ones() as i32).filter(|&most| most <= alpha)
+        let stable = self.variant.opponents_stable(board);
+        Some(area - 2 * stable.count_ones() as i32).filter(|&most| most <= alpha)
     }
 
     /// For a side with no move.

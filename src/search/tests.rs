@@ -9,7 +9,7 @@ use crate::eval::{Score, Weights};
 use crate::kernel::Cpu;
 
 fn searcher(cpu: Cpu, threads: usize) -> Searcher {
-    Searcher::new(cpu, Weights::embedded().unwrap(), threads, 1).unwrap()
+    Searcher::new(cpu, Weights::embedded(Size::Eight).unwrap(), threads, 1).unwrap()
 }
 
 fn replayed_score(position: &Position, line: &Line) -> Score {
@@ -29,12 +29,12 @@ fn assert_solves(searcher: &mut Searcher, position: &Position, score: i32) {
 }
 
 /// Shares the positions out over every tier, on 1, 2 and 16 threads, with the smallest table.
-fn check_against_plain_search(count: usize) {
+fn check_against_plain_search(size: Size, count: usize) {
     let mut searchers: Vec<_> =
         Cpu::available().flat_map(|cpu| [1, 2, 16].map(|threads| searcher(cpu, threads))).collect();
     let mut rng = seeded(1);
     for empties in (0..=12).cycle().take(count) {
-        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let position = random_position(&mut rng, Rules::standard(size), empties);
         let score = plain_score(&position);
         searchers.iter_mut().for_each(|searcher| assert_solves(searcher, &position, score));
     }
@@ -44,7 +44,8 @@ fn check_against_plain_search(count: usize) {
 fn solves_agree_with_plain_search() {
     let count =
         std::env::var("OUTFLANK_SOLVER_CHECKS").map_or(1_000, |count| count.parse().unwrap());
-    check_against_plain_search(count);
+    check_against_plain_search(Size::Eight, count);
+    check_against_plain_search(Size::Six, count / 2);
 }
 
 #[test]
@@ -119,8 +120,7 @@ fn without_pruning_the_midgame_search_is_minimax() {
         }
     }
     let mut rng = seeded(5);
-    for rules in every_game().filter(|&rules| rules != Rules::STANDARD && rules.size != Size::Four)
-    {
+    for rules in every_game().filter(|&rules| !rules.is_tuned() && rules.size != Size::Four) {
         for (empties, depth, threads) in
             [(28, 1, 1), (25, 2, 1), (22, 4, 1), (18, 5, 4), (12, 7, 4)]
         {
@@ -133,8 +133,12 @@ fn without_pruning_the_midgame_search_is_minimax() {
 
 #[test]
 fn every_tier_searches_the_same_tree() {
-    for (empties, plan) in [(40, Plan::to_depth(9)), (18, Plan::SOLVE)] {
-        let position = random_position(&mut seeded(6), Rules::STANDARD, empties);
+    for (size, empties, plan) in [
+        (Size::Eight, 40, Plan::to_depth(9)),
+        (Size::Eight, 18, Plan::SOLVE),
+        (Size::Six, 22, Plan::SOLVE),
+    ] {
+        let position = random_position(&mut seeded(6), Rules::standard(size), empties);
         let mut results = Cpu::available().map(|cpu| searcher(cpu, 1).run(&position, &plan));
         let first = results.next().unwrap();
         assert!(results.all(|other| (other.nodes, &other.lines) == (first.nodes, &first.lines)));

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use bytemuck::{Pod, Zeroable};
 
 use super::TrainError;
-use crate::board::{Board, Position, Rules, Square, Variant};
+use crate::board::{Board, Position, Rules, Size, Square, Variant};
 use crate::eval::envelope::{Damage, Envelope, Fields};
 use crate::eval::{MAX_SCORE, Score};
 
@@ -28,9 +28,17 @@ pub(crate) struct Recipe {
     pub(crate) seed: u64,
     /// The checksum of the weights.
     pub(crate) weights: u32,
-    pub(crate) depth: u16,
+    pub(crate) depth: u8,
+    /// 1 for 6x6, and 0 for 8x8.
+    pub(crate) small_board: u8,
     /// The number of empties from which positions are solved.
     pub(crate) exact: u16,
+}
+
+impl Recipe {
+    pub(super) fn rules(self) -> Rules {
+        Rules::standard(if self.small_board == 0 { Size::Eight } else { Size::Six })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,12 +98,15 @@ impl Batch {
         ENVELOPE.save(path, &contents).map_err(TrainError::writing(path))
     }
 
-    pub(super) fn load(path: &Path) -> Result<Self, TrainError> {
+    pub(super) fn load(path: &Path, rules: Rules) -> Result<Self, TrainError> {
         let decode = |bytes: Vec<u8>| {
             let mut fields = ENVELOPE.open(&bytes)?;
             let mut batch = Self { recipe: fields.next()?, games: Vec::new() };
+            if batch.recipe.rules() != rules {
+                return Err(Damage::Content("its games are on another board than --size gives"));
+            }
             while !fields.is_empty() {
-                batch.games.push(read_game(&mut fields)?);
+                batch.games.push(read_game(&mut fields, rules)?);
             }
             Ok(batch)
         };
@@ -103,8 +114,8 @@ impl Batch {
     }
 }
 
-fn read_game(fields: &mut Fields) -> Result<Vec<Turn>, Damage> {
-    let (rules, length) = (Rules::STANDARD, fields.next::<u8>()?);
+fn read_game(fields: &mut Fields, rules: Rules) -> Result<Vec<Turn>, Damage> {
+    let length = fields.next::<u8>()?;
     let mut board = Position::start(rules).board();
     let mut game = Vec::with_capacity(length.into());
     for _ in 0..length {
@@ -114,7 +125,7 @@ fn read_game(fields: &mut Fields) -> Result<Vec<Turn>, Damage> {
             board = board.passed();
         }
         let flips = rules.flips(board, played);
-        if flips == 0 || board.discs() & played.bit() != 0 {
+        if flips == 0 || rules.empty(board) & played.bit() == 0 {
             return Err(Damage::Content("a game has an illegal move"));
         }
         let score = (i32::from(units).abs() <= MAX_SCORE).then(|| Score::from_units(units.into()));

@@ -1,12 +1,11 @@
 //! Measuring how far shallow searches lie from deep ones, and fitting the spread to that.
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::moments::least_squares;
 use super::validate::{estimate, search_each};
-use super::{TrainError, pick_positions};
+use super::{Games, TrainError, pick_positions};
 use crate::board::Position;
 use crate::eval::{Comparison, Spread, Weights};
 use crate::kernel::Cpu;
@@ -19,12 +18,13 @@ const MOST_EMPTIES_SOLVED: u8 = 24;
 const MOST_LOPSIDED: f64 = 24.0;
 
 pub(crate) fn calibrate(
-    folders: &[PathBuf],
+    games: Games,
     weights: &Arc<Weights>,
     (count, seed): (usize, u64),
     machine: (Cpu, usize),
 ) -> Result<Spread, TrainError> {
-    let mut positions = pick_positions(folders, &Vec::from_iter(5..=56), count, seed)?;
+    let stages = Vec::from_iter(5..=games.rules.size.area() as u8 - 8);
+    let mut positions = pick_positions(games, &stages, count, seed)?;
     positions.retain(|position| estimate(weights, position).discs().abs() <= MOST_LOPSIDED);
     let compare =
         |searcher: &mut Searcher, position: &Position| comparisons(searcher, weights, position);

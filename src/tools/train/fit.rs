@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::student::{MINIBATCH, Student, Workspace};
 use super::{Samples, TrainError};
+use crate::board::with_tuned;
 use crate::eval::envelope::{Damage, Envelope};
 use crate::eval::{Model, Weights};
-use crate::kernel::{Cpu, with_kernel};
+use crate::kernel::Cpu;
 use crate::tools::progress_bar;
 
 const CHECKPOINT: Envelope =
@@ -47,7 +48,8 @@ pub(crate) fn fit_network(
             saved = Instant::now();
         }
     }
-    let weights = Weights { model: Model::Network(fit.student.to_integers()?), ..*start };
+    let weights =
+        Weights { model: Model::Network(fit.student.to_integers(samples.rules.size)?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
     // There is none after a short fit.
     let _ = std::fs::remove_file(&fit.checkpoint);
@@ -76,7 +78,7 @@ impl<'a> Fit<'a> {
     ) -> Result<Self, TrainError> {
         let mut student = match &start.model {
             Model::Network(network) => Student::from_integers(network)?,
-            _ => Student::random(course.seed)?,
+            _ => Student::random(course.seed, samples.rules.size)?,
         };
         let Course { epochs, rate, seed } = course;
         let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
@@ -124,8 +126,8 @@ impl<'a> Fit<'a> {
     fn advance(&mut self, cpu: Cpu) -> f32 {
         let warmth = ((self.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
         let rate = self.rate * warmth * (1.0 - self.step as f32 / self.steps as f32);
-        let errors = with_kernel!(cpu, |kernel| self.student.step(
-            kernel,
+        let errors = with_tuned!(cpu, self.samples.rules.size, |variant| self.student.step(
+            variant,
             self.samples,
             self.step,
             rate,
@@ -151,17 +153,19 @@ impl<'a> Fit<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::{Rules, Size};
     use crate::tools::Shard;
-    use crate::tools::train::{Recipe, generate};
+    use crate::tools::train::{Games, Recipe, generate};
 
     #[test]
     fn a_fit_resumed_from_its_checkpoint_ends_as_an_unbroken_one() {
         let (folder, start, cpu) =
-            (tempfile::tempdir().unwrap(), Weights::embedded().unwrap(), Cpu::best());
+            (tempfile::tempdir().unwrap(), Weights::embedded(Size::Eight).unwrap(), Cpu::best());
         let (games, out) = (folder.path().join("games"), folder.path().join("next"));
-        let recipe = Recipe { seed: 1, weights: 0, depth: 1, exact: 4 };
+        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
         generate(&games, (recipe, &start), 200, Shard::default(), (cpu, 1)).unwrap();
-        let samples = Samples::load(&[games], 0.5, 1).unwrap();
+        let samples =
+            Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
         let course = Course { epochs: 3.0, rate: 0.1, seed: 1 };
         let unbroken = fit_network(&samples, &start, course, &out, cpu).unwrap().checksum();
 

@@ -20,6 +20,6 @@ pub(crate) use calibrate::calibrate;
 pub(crate) use error::TrainError;
 pub(crate) use fit::{Course, fit_network};
 pub(crate) use order::fit_order;
-pub(crate) use samples::{Samples, pick_positions};
+pub(crate) use samples::{Games, Samples, pick_positions};
 pub(crate) use selfplay::generate;
 pub(crate) use validate::validate;

@@ -1,6 +1,5 @@
 //! Fitting the solver's move order, by solving every move of sampled positions and weighing the work.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
@@ -8,11 +7,11 @@ use rand_chacha::ChaCha8Rng;
 
 use super::moments::Moments;
 use super::validate::{estimate, search_each};
-use super::{TrainError, pick_positions};
-use crate::board::{Board, Position, Rules, Standard, Variant, squares};
+use super::{Games, TrainError, pick_positions};
+use crate::board::{Board, Position, Rules, Variant, squares};
 use crate::eval::proof::{Attempt, BANDS, ProofOrder, TRAITS};
 use crate::eval::{DISC, Weights};
-use crate::kernel::{Cpu, Portable};
+use crate::kernel::Cpu;
 use crate::search::Searcher;
 
 /// The empties of the positions that walks start from. Large ones are dear, so they are fewer.
@@ -41,18 +40,18 @@ struct Trial {
 }
 
 pub(crate) fn fit_order(
-    folders: &[PathBuf],
+    games: Games,
     weights: &Arc<Weights>,
     (count, seed): (usize, u64),
     machine: (Cpu, usize),
 ) -> Result<ProofOrder, TrainError> {
-    let positions = pick_positions(folders, &STARTS, count, seed)?;
+    let positions = pick_positions(games, &STARTS, count, seed)?;
     let walk = |searcher: &mut Searcher, position: &Position| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed ^ position.board().hash_code());
         // Proofs test bounds near the true score, and most of their lines then move away from it.
         let alpha =
             (estimate(weights, position).rounded() + rng.random_range(0..6)).clamp(-63, 63) | 1;
-        let mut walk = Walk { searcher, weights, rng, choices: Vec::new() };
+        let mut walk = Walk { rules: games.rules, searcher, weights, rng, choices: Vec::new() };
         walk.below(position.board(), alpha);
         walk.choices
     };
@@ -71,6 +70,7 @@ pub(crate) fn fit_order(
 
 /// A random part of a proof.
 struct Walk<'a> {
+    rules: Rules,
     searcher: &'a mut Searcher,
     weights: &'a Weights,
     rng: ChaCha8Rng,
@@ -81,16 +81,16 @@ struct Walk<'a> {
 impl Walk<'_> {
     /// Follows some moves of a side that is expected not to score above `alpha`, which is odd.
     fn below(&mut self, board: Board, alpha: i32) {
-        for square in squares(Rules::STANDARD.moves(board)) {
+        for square in squares(self.rules.moves(board)) {
             if self.rng.random_bool(CHANCE_OF_EACH_LOSER) {
-                self.above(Rules::STANDARD.child(board, square), -alpha);
+                self.above(self.rules.child(board, square), -alpha);
             }
         }
     }
 
     /// Tries every move of a side that is expected to score above `alpha`.
     fn above(&mut self, before: Board, alpha: i32) {
-        let (variant, empties) = (Standard(Portable), before.discs().count_zeros() as u8);
+        let (variant, empties) = (self.rules, self.rules.empty(before).count_ones() as u8);
         if empties < BANDS[0] {
             return;
         }
@@ -98,9 +98,9 @@ impl Walk<'_> {
         for square in squares(variant.moves(before)) {
             let after = variant.child(before, square);
             let replies = variant.moves(after);
-            let shortfall = alpha * DISC + self.weights.evaluate(variant, after, replies);
+            let shortfall = alpha * DISC + self.weights.evaluate_plainly(variant, after);
             let traits = Attempt { before, square, after, replies, shortfall }.traits(variant);
-            let (fails, nodes) = self.searcher.measure_proof(after, -alpha);
+            let (fails, nodes) = self.searcher.measure_proof(variant, after, -alpha);
             trials.push(Trial {
                 traits: traits.map(|value| value as f32),
                 nodes: nodes as f32,

@@ -9,12 +9,19 @@ use rayon::prelude::*;
 
 use super::TrainError;
 use super::batch::{Batch, Turn};
-use crate::board::{Board, Color, Position, Rules, Size, Symmetry, Variant};
+use crate::board::{Board, Color, Position, Rules, Symmetry, Variant};
 use crate::eval::patterns::{Features, PHASES, phase};
 use crate::tools::progress_bar;
 
 /// One game in this many is kept out of fitting, to measure it by.
 const HELD_OUT: usize = 200;
+
+/// Where self-play games are stored, and which game they are of.
+#[derive(Clone, Copy)]
+pub(crate) struct Games<'a> {
+    pub(crate) folders: &'a [PathBuf],
+    pub(crate) rules: Rules,
+}
 
 /// Packed, because there are hundreds of millions.
 #[derive(Clone, Copy)]
@@ -28,20 +35,17 @@ pub(super) struct Sample {
 impl Sample {
     #[inline(always)]
     pub(super) fn features<V: Variant>(self, variant: V, symmetry: Symmetry) -> Features {
-        let board = symmetry.board(self.board, Size::Eight);
-        Features::new(
-            variant.kernel(),
-            board,
-            [variant.moves(board), variant.moves(board.passed())],
-        )
+        let board = symmetry.board(self.board, variant.rules().size);
+        Features::new(variant, board, [variant.moves(board), variant.moves(board.passed())])
     }
 
-    fn phase(self) -> usize {
-        phase({ self.board }.discs().count_zeros() as usize)
+    fn phase(self, rules: Rules) -> usize {
+        phase(rules.empty(self.board).count_ones() as usize)
     }
 }
 
 pub(crate) struct Samples {
+    pub(super) rules: Rules,
     /// By phase, shuffled.
     pub(super) training: [Vec<Sample>; PHASES],
     pub(super) held_out: Vec<Sample>,
@@ -49,13 +53,13 @@ pub(crate) struct Samples {
 
 impl Samples {
     /// A label is `1 - lambda` of the position's search score, and `lambda` of the next label.
-    pub(crate) fn load(folders: &[PathBuf], lambda: f32, seed: u64) -> Result<Self, TrainError> {
-        let paths = Batch::list(folders)?;
+    pub(crate) fn load(games: Games, lambda: f32, seed: u64) -> Result<Self, TrainError> {
+        let (paths, rules) = (Batch::list(games.folders)?, games.rules);
         let bar = progress_bar(Some(paths.len() as u64), "batches read");
-        let mut samples = Self { training: Default::default(), held_out: Vec::new() };
+        let mut samples = Self { rules, training: Default::default(), held_out: Vec::new() };
         for paths in paths.chunks(4 * rayon::current_num_threads()) {
             let batches: Result<Vec<_>, _> =
-                paths.par_iter().map(|path| Batch::load(path)).collect();
+                paths.par_iter().map(|path| Batch::load(path, rules)).collect();
             for (number, game) in batches?
                 .iter()
                 .flat_map(|batch| batch.games.iter().zip(1..))
@@ -64,7 +68,7 @@ impl Samples {
                 for sample in labelled(game, lambda) {
                     match number % HELD_OUT {
                         0 => samples.held_out.push(sample),
-                        _ => samples.training[sample.phase()].push(sample),
+                        _ => samples.training[sample.phase(rules)].push(sample),
                     }
                 }
             }
@@ -124,26 +128,21 @@ fn labelled(game: &[Turn], lambda: f32) -> impl Iterator<Item = Sample> {
 /// Up to `count` searched positions, each from a game of its own, with the numbers of empties that
 /// `empties` gives in turn.
 pub(crate) fn pick_positions(
-    folders: &[PathBuf],
+    Games { folders, rules }: Games,
     empties: &[u8],
     count: usize,
     seed: u64,
 ) -> Result<Vec<Position>, TrainError> {
     let (paths, mut positions) = (Batch::list(folders)?, Vec::new());
     for path in paths.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), paths.len()) {
-        for game in Batch::load(path)?.games {
+        for game in Batch::load(path, rules)?.games {
             if positions.len() == count {
                 return Ok(positions);
             }
-            let turn =
-                game.get(60_usize.wrapping_sub(empties[positions.len() % empties.len()].into()));
+            let wanted = u32::from(empties[positions.len() % empties.len()]);
+            let turn = game.iter().find(|turn| rules.empty(turn.board).count_ones() == wanted);
             if let Some(Turn { board, score: Some(_), .. }) = turn {
-                positions.push(Position::new(
-                    board.player,
-                    board.opponent,
-                    Color::Black,
-                    Rules::STANDARD,
-                ));
+                positions.push(Position::new(board.player, board.opponent, Color::Black, rules));
             }
         }
     }

@@ -9,7 +9,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::TrainError;
 use super::batch::{Batch, Recipe, Turn};
-use crate::board::{Move, Position, Rules, Square};
+use crate::board::{Move, Position, Square};
 use crate::eval::Weights;
 use crate::kernel::Cpu;
 use crate::search::{Certainty, Goal, Plan, Searcher};
@@ -42,7 +42,7 @@ pub(crate) fn generate(
     for number in 0..games.div_ceil(GAMES_PER_BATCH) {
         let (path, wanted) =
             (Batch::path(folder, number), (games - number * GAMES_PER_BATCH).min(GAMES_PER_BATCH));
-        let found = path.exists().then(|| Batch::load(&path)).transpose()?;
+        let found = path.exists().then(|| Batch::load(&path, recipe.rules())).transpose()?;
         if found.as_ref().is_some_and(|batch| batch.recipe != recipe) {
             return Err(TrainError::OtherSettings(path));
         }
@@ -68,18 +68,17 @@ pub(crate) fn generate(
 }
 
 fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn> {
+    let (short, long) = if recipe.small_board == 0 { (0..16, 16..44) } else { (0..10, 10..22) };
     let opening =
-        if rng.random_bool(0.7) { rng.random_range(0..16) } else { rng.random_range(16..44) };
+        if rng.random_bool(0.7) { rng.random_range(short) } else { rng.random_range(long) };
     let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
-    let (mut position, mut game) = (Position::start(Rules::STANDARD), Vec::new());
+    let (mut position, mut game) = (Position::start(recipe.rules()), Vec::new());
     loop {
         position = position.play(Move::Pass).unwrap_or(position);
         let report = (game.len() >= opening).then(|| {
-            let solvable = u16::from(position.empties()) <= recipe.exact.max(recipe.depth);
-            searcher.run(
-                &position,
-                &if solvable { Plan::SOLVE } else { Plan::to_depth(recipe.depth as u8) },
-            )
+            let solvable = u16::from(position.empties()) <= recipe.exact.max(recipe.depth.into());
+            searcher
+                .run(&position, &if solvable { Plan::SOLVE } else { Plan::to_depth(recipe.depth) })
         });
         let exact = report.as_ref().is_some_and(|report| report.certainty == Certainty::Exact);
         let best = report.as_ref().and_then(|report| report.best_move()?.square());

@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use super::head::{Layers, Learner, Pass, add_scaled};
 use super::samples::{Sample, Samples};
 use super::tally::{FloatRow, Tally, prefetch_row};
-use crate::board::{Standard, Symmetry};
-use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase};
+use crate::board::{Size, Symmetry, Variant};
+use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase, tables};
 use crate::eval::{Network, scale};
 use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH};
 
@@ -44,11 +44,11 @@ pub(super) struct Workspace {
 }
 
 impl Student {
-    pub(super) fn random(seed: u64) -> Result<Self, OutOfMemory> {
+    pub(super) fn random(seed: u64, size: Size) -> Result<Self, OutOfMemory> {
         let mut rows = LargeArray::<FloatRow>::zeroed(ROWS)?;
         // Sums start inside the clipped range, thanks to the small table whose rows are all common.
-        let smallest = STARTS.windows(2).min_by_key(|table| table[1] - table[0]);
-        smallest.into_iter().for_each(|table| rows[table[0]..table[1]].fill([0.25; ROW_WIDTH]));
+        let smallest = tables(size).into_iter().min_by_key(ExactSizeIterator::len);
+        smallest.into_iter().for_each(|table| rows[table].fill([0.25; ROW_WIDTH]));
         let layers = Layers::random(&mut ChaCha8Rng::seed_from_u64(seed));
         Ok(Self { rows, heads: vec![Learner::new(layers); PHASES] })
     }
@@ -63,8 +63,8 @@ impl Student {
         Ok(Self { rows, heads: heads.map(Learner::new).collect() })
     }
 
-    pub(super) fn to_integers(&self) -> Result<Network, OutOfMemory> {
-        let mut network = Network::zeroed()?;
+    pub(super) fn to_integers(&self, size: Size) -> Result<Network, OutOfMemory> {
+        let mut network = Network::zeroed(size)?;
         for (stored, row) in network.rows_mut().iter_mut().zip(self.rows.iter()) {
             *stored = row.map(|weight| (weight * scale::ROW).round() as i8);
         }
@@ -79,15 +79,15 @@ impl Student {
     }
 
     /// Returns the sum of the absolute errors over the minibatch, before the step.
-    pub(super) fn step<K: Kernel>(
+    pub(super) fn step<V: Variant>(
         &mut self,
-        kernel: K,
+        variant: V,
         samples: &Samples,
         step: u64,
         rate: f32,
         workspace: &mut Workspace,
     ) -> f32 {
-        let Workspace { traces, tallies } = workspace;
+        let (kernel, Workspace { traces, tallies }) = (variant.kernel(), workspace);
         let phases = self.heads.par_iter_mut().zip(traces.par_iter_mut()).enumerate();
         let errors: Vec<f32> = phases
             .map(|(phase, (head, trace))| {
@@ -103,7 +103,7 @@ impl Student {
                     #[inline(always)]
                     |head, trace, rows| {
                         let mut pass = Pass::new(kernel, head.layers);
-                        let error = trace.record(kernel, &mut pass, rows, &turned);
+                        let error = trace.record(variant, &mut pass, rows, &turned);
                         head.descend(pass.gradient, rate);
                         error
                     },
@@ -149,17 +149,17 @@ fn clipped_sums<K: Kernel>(kernel: K, rows: &[FloatRow], features: &Features) ->
 
 impl Trace {
     #[inline(always)]
-    fn record<K: Kernel>(
+    fn record<V: Variant>(
         &mut self,
-        kernel: K,
-        pass: &mut Pass<K>,
+        variant: V,
+        pass: &mut Pass<V::Kernel>,
         rows: &[FloatRow],
         samples: &[(Sample, Symmetry)],
     ) -> f32 {
         self.features.clear();
         self.slopes.clear();
         for &(sample, symmetry) in samples {
-            self.features.push(sample.features(Standard(kernel), symmetry));
+            self.features.push(sample.features(variant, symmetry));
         }
         let (mut errors, mut powers) = (0.0, [0.0; INPUTS]);
         for (number, (features, &(sample, _))) in self.features.iter().zip(samples).enumerate() {
@@ -170,7 +170,7 @@ impl Trace {
                     }
                 }
             }
-            let inputs = clipped_sums(kernel, rows, features);
+            let inputs = clipped_sums(variant.kernel(), rows, features);
             let (score, hidden) = pass.forward(features, &inputs);
             let error = score - sample.label;
             errors += error.abs();
@@ -191,19 +191,22 @@ impl Trace {
 mod tests {
     use super::*;
     use crate::board::testing::{random_position, seeded};
-    use crate::board::{Rules, Variant};
+    use crate::board::{Rules, Tuned};
     use crate::eval::{DISC, Model, Weights};
     use crate::kernel::Portable;
 
     #[test]
     fn the_integer_network_agrees_with_the_one_that_is_trained() {
-        let weights = Weights::embedded().unwrap();
+        let weights = Weights::embedded(Size::Eight).unwrap();
         let Model::Network(network) = &weights.model else { panic!("a network ships") };
         let student = Student::from_integers(network).unwrap();
-        let again = Weights { model: Model::Network(student.to_integers().unwrap()), ..*weights };
+        let again = Weights {
+            model: Model::Network(student.to_integers(Size::Eight).unwrap()),
+            ..*weights
+        };
         assert_eq!(again.checksum(), weights.checksum());
 
-        let (mut rng, variant, mut differences) = (seeded(1), Standard(Portable), Vec::new());
+        let (mut rng, variant, mut differences) = (seeded(1), Tuned::<_, 8>(Portable), Vec::new());
         for empties in (1..60).cycle().take(600) {
             let board = random_position(&mut rng, Rules::STANDARD, empties).board();
             let moves = variant.moves(board);

@@ -8,9 +8,9 @@ use std::time::Instant;
 use serde::Serialize;
 
 use super::{Samples, TrainError};
-use crate::board::{Board, Color, Position, Rules, Standard, Variant};
+use crate::board::{Board, Color, Position, Variant, with_tuned};
 use crate::eval::{Score, Weights};
-use crate::kernel::{Cpu, Kernel, Portable, with_kernel};
+use crate::kernel::{Cpu, Kernel};
 use crate::search::{Plan, Searcher};
 use crate::tools::{progress_bar, run_in_order};
 
@@ -38,6 +38,7 @@ impl fmt::Display for Accuracy {
 }
 
 impl Accuracy {
+    /// `labelled` is not empty.
     fn new(weights: &Weights, labelled: &[(Position, f64)], cpu: Cpu) -> Self {
         let errors: Vec<f64> = labelled
             .iter()
@@ -49,8 +50,8 @@ impl Accuracy {
 
         let boards: Vec<Board> = labelled.iter().map(|(position, _)| position.board()).collect();
         let started = Instant::now();
-        with_kernel!(cpu, |kernel| kernel.enter(
-            Standard(kernel),
+        with_tuned!(cpu, labelled[0].0.rules().size, |variant| variant.kernel().enter(
+            variant,
             weights,
             &boards,
             #[inline(always)]
@@ -75,16 +76,13 @@ impl Samples {
     pub(crate) fn accuracy(&self, weights: &Weights, cpu: Cpu) -> Accuracy {
         let labelled = self.held_out.iter().map(|sample| {
             let Board { player, opponent } = sample.board;
-            (
-                Position::new(player, opponent, Color::Black, Rules::STANDARD),
-                f64::from(sample.label),
-            )
+            (Position::new(player, opponent, Color::Black, self.rules), f64::from(sample.label))
         });
         Accuracy::new(weights, &labelled.collect::<Vec<_>>(), cpu)
     }
 }
 
-/// Against the exact scores of `positions`, which are of standard 8x8.
+/// Against the exact scores of `positions`, which `weights` suit.
 pub(crate) fn validate(
     positions: &[Position],
     weights: &Arc<Weights>,
@@ -100,7 +98,7 @@ pub(crate) fn validate(
 }
 
 pub(super) fn estimate(weights: &Weights, position: &Position) -> Score {
-    Score::from_units(weights.evaluate(Standard(Portable), position.board(), position.moves()))
+    Score::from_units(weights.evaluate_plainly(position.rules(), position.board()))
 }
 
 /// Spreads `positions` over the threads. Each starts with empty tables, so results do not depend on
