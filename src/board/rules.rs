@@ -55,6 +55,13 @@ impl Size {
         row | row << (8 * last)
     }
 
+    /// The squares along the four edges.
+    pub(crate) const fn rim(self) -> Bitboard {
+        let (row, column) = (self.cells() & 0xff, self.cells() & 0x0101_0101_0101_0101);
+        let last = self.width() - 1;
+        row | row << (8 * last) | column | column << last
+    }
+
     pub(crate) const fn contains(self, square: Square) -> bool {
         self.cells() & square.bit() != 0
     }

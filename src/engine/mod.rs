@@ -7,6 +7,8 @@ mod level;
 mod player;
 mod settings;
 #[cfg(test)]
+mod sparring;
+#[cfg(test)]
 mod tests;
 
 pub(crate) use analysis::{Comparison, Scope};

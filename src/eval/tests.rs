@@ -33,14 +33,14 @@ fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
 
 #[test]
 fn the_shipped_weights_score_in_discs() {
-    for size in [Size::Six, Size::Eight] {
+    for (size, discs) in [(Size::Six, 6), (Size::Eight, 8)] {
         let (weights, mut rng) = (Weights::embedded(size).unwrap(), seeded(2));
         let errors = (0..300).map(|_| random_position(&mut rng, Rules::standard(size), 10)).map(
             |position| {
                 (evaluate(&weights, &position, Cpu::best()) - plain_score(&position) * DISC).abs()
             },
         );
-        assert!(errors.sum::<i32>() / 300 < size.area() * DISC / 8);
+        assert!(errors.sum::<i32>() / 300 < discs * DISC);
     }
 }
 

@@ -172,7 +172,9 @@ impl Weights {
         if V::TUNED && !matches!(self.model, Model::Handmade) {
             Look::Read { features: Features::new(variant, board, moves), sign }
         } else {
-            Look::Scored(sign * as_guess(variant, handmade::evaluate(variant, board, moves)))
+            Look::Scored(
+                sign * as_guess(variant, handmade::evaluate(variant.rules(), board, moves)),
+            )
         }
     }
 

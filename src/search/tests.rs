@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
-use crate::board::{Move, Position, Rules, Size, squares};
+use crate::board::{Board, Move, Position, Rules, Size, squares};
 use crate::eval::{Score, Weights};
 use crate::kernel::Cpu;
 
@@ -64,6 +64,28 @@ fn the_smallest_board_has_its_known_results() {
     let games = every_game().filter(|rules| rules.size == Size::Four);
     for (rules, score) in games.zip([-10, -6, -6, -6]) {
         assert_solves(&mut searcher(Cpu::best(), 1), &Position::start(rules), score);
+    }
+}
+
+#[test]
+#[ignore = "takes some seconds on every core"]
+fn six_by_six_is_lost_by_four() {
+    let weights = Weights::embedded(Size::Eight).unwrap();
+    let mut searcher = Searcher::new(Cpu::best(), weights, 2, 256).unwrap();
+    assert_solves(&mut searcher, &Position::start(Rules::standard(Size::Six)), -4);
+}
+
+#[test]
+fn the_same_discs_under_other_rules_owe_nothing_to_the_last_search() {
+    let mut used = searcher(Cpu::best(), 1);
+    let start = Position::start(Rules::standard(Size::Four));
+    for rules in every_game().chain(every_game()) {
+        let Board { player, opponent } = start.board();
+        let (position, plan) =
+            (Position::new(player, opponent, start.side(), rules), Plan::to_depth(7));
+        let (warm, fresh) =
+            (used.run(&position, &plan), searcher(Cpu::best(), 1).run(&position, &plan));
+        assert_eq!((warm.nodes, warm.lines), (fresh.nodes, fresh.lines), "{rules:?}");
     }
 }
 

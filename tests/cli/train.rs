@@ -103,6 +103,20 @@ fn bad_files_are_refused_by_name_before_any_work() {
 }
 
 #[test]
+fn weights_for_6x6_are_trained_alike_and_serve_only_that_board() {
+    let folder = TempDir::new().unwrap();
+    run_in(&folder, &format!("{PLAY} --size 6 --games 400 --out games")).success();
+    run_in(&folder, "train fit games --out six").assert_fails(1, "another board than --size");
+    run_in(&folder, "train fit games --size 6 --from-scratch --out six").success();
+    run_in(&folder, "train fit games --weights six --out next").assert_fails(2, "another board");
+    let score = |options: &str| {
+        run_in(&folder, &format!("solve --json --depth 3 {options}")).json()[0]["score"].clone()
+    };
+    assert_ne!(score("--size 6 --weights six"), score("--size 6"));
+    assert_eq!(score("--weights six"), score(""));
+}
+
+#[test]
 fn games_stored_in_version_1_still_open() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/version-1.games");
     let positions = finish(command("train positions --empties 10").arg(stored), b"").success();
