@@ -14,6 +14,8 @@ mod eval;
 
 mod search;
 
+mod book;
+
 mod engine;
 
 mod protocol;

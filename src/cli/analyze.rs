@@ -6,11 +6,11 @@ use super::batch::{BatchArgs, all_were_read};
 use super::options::count_up_to;
 use super::{Failure, Options};
 use crate::board::RuleSet;
-use crate::engine::{Scope, Settings};
-use crate::record::{parse_line, printable};
+use crate::engine::{Scope, Settings, leaving_move};
+use crate::record::{Replacement, parse_line, printable};
 use crate::tools::analyze::{Page, Study};
 use crate::tools::batch::Input;
-use crate::tools::{Replacement, notice};
+use crate::tools::notice;
 
 /// It is exact from 21 empties, and takes only seconds a game even if every move is scored.
 const DEFAULT_LEVEL: u8 = 12;
@@ -60,8 +60,11 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         scope: Scope { skipped: args.from_move - 1, all_moves },
     };
     let input = args.input(options, batch.concurrency)?;
-    let mut page = args.page()?;
-    let totals = batch.run(&study, input, |job, analysis| {
+    let (mut page, book) = (args.page(options)?, options.book()?);
+    let totals = batch.run(&study, input, |job, mut analysis| {
+        if let Some(book) = &book {
+            analysis.left_book = leaving_move(book, job.record.game())?;
+        }
         options.print(&analysis)?;
         if let Some(page) = &mut page {
             page.add(job.record.game(), analysis);
@@ -74,7 +77,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Some(page) => page.save()?,
         None => {}
     }
-    all_were_read(&totals)?;
+    all_were_read(totals.malformed)?;
     // Only the first shard is sure to get a game if there is one.
     if totals.is_empty() && args.batch.shard.contains(0) {
         return Err(Failure::input("no game was found"));
@@ -113,9 +116,9 @@ impl Args {
         }
     }
 
-    fn page(&self) -> Result<Option<Page>, Failure> {
+    fn page(&self, options: &Options) -> Result<Option<Page>, Failure> {
         let Some(html) = &self.html else { return Ok(None) };
-        let mut kept = self.games.iter().chain(&self.batch.out);
+        let mut kept = self.games.iter().chain(&self.batch.out).chain(&options.book);
         if html == Path::new("-") || kept.any(|kept| Replacement::would_destroy(html, kept)) {
             return Err(Failure::usage("--html needs a file of its own"));
         }

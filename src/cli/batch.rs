@@ -6,7 +6,7 @@ use super::Failure;
 use super::options::count_up_to;
 use crate::engine::{MAX_THREADS, Settings};
 use crate::tools::Shard;
-use crate::tools::batch::{Batch, Totals};
+use crate::tools::batch::Batch;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -34,8 +34,8 @@ impl BatchArgs {
     }
 }
 
-pub(super) fn all_were_read(totals: &Totals) -> Result<(), Failure> {
-    match totals.malformed {
+pub(super) fn all_were_read(malformed: u64) -> Result<(), Failure> {
+    match malformed {
         0 => Ok(()),
         1 => Err(Failure::input("1 record could not be read")),
         count => Err(Failure::input(format_args!("{count} records could not be read"))),

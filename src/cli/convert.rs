@@ -7,9 +7,9 @@ use clap::{ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Failure, Options};
-use crate::record::{Output, printable};
+use crate::record::{Output, Replacement, printable};
 use crate::tools::convert::{ConvertError, Tally, convert};
-use crate::tools::{Replacement, notice, progress_bar};
+use crate::tools::{notice, progress_bar};
 
 /// Write games in another format
 #[derive(clap::Args)]

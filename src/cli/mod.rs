@@ -3,6 +3,7 @@
 mod analyze;
 mod batch;
 mod bench;
+mod book;
 mod convert;
 mod failure;
 mod logging;
@@ -19,6 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::record::Replacement;
 use failure::{Failure, print_line};
 use options::Options;
 
@@ -46,6 +48,7 @@ enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
     Solve(solve::Args),
+    Book(book::Args),
     Convert(convert::Args),
     Perft(perft::Args),
     Train(train::Args),
@@ -56,12 +59,17 @@ enum Command {
 
 impl Cli {
     fn run(self) -> Result<(), Failure> {
-        logging::start(self.options.log.as_deref())?;
+        let Options { log, book, .. } = &self.options;
+        if log.iter().zip(book).any(|(log, book)| Replacement::would_destroy(log, book)) {
+            return Err(Failure::usage("--log needs a file of its own"));
+        }
+        logging::start(log.as_deref())?;
         match self.command {
             None => serve::run(self.server, &self.options),
             Some(Command::Play(args)) => play::run(args, &self.options),
             Some(Command::Analyze(args)) => analyze::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
+            Some(Command::Book(args)) => book::run(args, &self.options),
             Some(Command::Convert(args)) => convert::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Train(args)) => train::run(args, &self.options),

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
@@ -10,6 +11,7 @@ use serde::Serialize;
 
 use super::{Failure, print_line};
 use crate::board::{Position, RuleSet, Rules, Size};
+use crate::book::{Book, BookError};
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
@@ -46,6 +48,10 @@ pub(super) struct Options {
     /// Choose at random among opening moves within D discs of the best
     #[arg(long, global = true, value_name = "D", default_value_t = 0.0, value_parser = discs)]
     variety: f64,
+
+    /// An opening book, Outflank's or Edax's [default: none]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(super) book: Option<PathBuf>,
 
     /// Think on the opponent's time
     #[arg(long, global = true)]
@@ -95,7 +101,17 @@ impl Options {
             seed,
             cpu: self.cpu(),
             weights: self.weights.as_deref().map(Weights::load).transpose()?,
+            book: None,
         })
+    }
+
+    /// Also opens the book, which only a player has a use for.
+    pub(super) fn settings_for_play(&self) -> Result<Settings, Failure> {
+        Ok(Settings { book: self.book()?.map(Arc::new), ..self.settings()? })
+    }
+
+    pub(super) fn book(&self) -> Result<Option<Book>, BookError> {
+        self.book.as_deref().map(Book::open).transpose()
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -108,6 +124,10 @@ impl Options {
 
     pub(super) fn rules(&self) -> Rules {
         Rules { size: self.size.unwrap_or_default(), set: self.rule_set }
+    }
+
+    pub(super) fn with_rules(&self, Rules { size, set }: Rules) -> Self {
+        Self { size: Some(size), rule_set: set, ..self.clone() }
     }
 
     /// Where the value of `--position` leads, or else the start.
@@ -141,7 +161,7 @@ pub(super) fn seconds(text: &str) -> Result<Duration, String> {
     number_up_to(1e7, "seconds", text).map(Duration::from_secs_f64)
 }
 
-fn discs(text: &str) -> Result<f64, String> {
+pub(super) fn discs(text: &str) -> Result<f64, String> {
     number_up_to(128.0, "discs", text)
 }
 

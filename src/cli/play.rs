@@ -37,7 +37,7 @@ Examples:
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let game = options.game(args.position.as_deref())?;
     let sitting = Sitting {
-        engine: Engine::new(options.settings()?),
+        engine: Engine::new(options.settings_for_play()?),
         person: match args.side {
             Some(Side::Black) => Color::Black,
             Some(Side::White) => Color::White,

@@ -18,7 +18,7 @@ pub(super) struct Args {
 pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Failure> {
     let config = Config {
         protocol,
-        settings: options.settings()?,
+        settings: options.settings_for_play()?,
         threads_chosen: options.threads.is_some(),
         rules: options.rules(),
     };

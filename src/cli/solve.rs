@@ -66,5 +66,5 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     };
     let totals = batch.run(&question, input, |_, solution| options.print(&solution))?;
     notice(&totals);
-    all_were_read(&totals)
+    all_were_read(totals.malformed)
 }

@@ -9,7 +9,8 @@ use rand_chacha::ChaCha8Rng;
 use super::budget::{Budget, Pace};
 use super::choice::Choice;
 use super::{Settings, level};
-use crate::board::{Position, Size, Symmetry};
+use crate::board::{Color, Position, Size, Symmetry};
+use crate::book::BookError;
 use crate::eval::{Weights, WeightsError};
 use crate::game::{Game, Limits, MAX_LEVEL};
 use crate::kernel::OutOfMemory;
@@ -27,6 +28,8 @@ pub(crate) enum EngineError {
     Table(#[from] OutOfMemory),
     #[error(transparent)]
     Weights(#[from] WeightsError),
+    #[error(transparent)]
+    Book(#[from] BookError),
 }
 
 /// Every call blocks its thread until the search is over.
@@ -34,11 +37,13 @@ pub(crate) struct Engine {
     settings: Settings,
     /// Made on first use.
     searcher: Option<Searcher>,
-    rng: ChaCha8Rng,
+    pub(super) rng: ChaCha8Rng,
     /// The last finished evaluation, so that a move asked for next agrees with the hints shown.
     hint: Option<(Position, Plan, Report)>,
     /// Those of the last move, which the next is likely to have too.
     last_limits: Limits,
+    /// The side for which the book's draws count as wins.
+    pub(super) draws_go_to: Option<Color>,
 }
 
 impl Engine {
@@ -49,6 +54,7 @@ impl Engine {
             searcher: None,
             hint: None,
             last_limits: Limits::default(),
+            draws_go_to: None,
         }
     }
 
@@ -91,6 +97,10 @@ impl Engine {
     ) -> Result<Report, EngineError> {
         let (mut plan, mut pace) = self.plan(position, limits, Goal::Best(1));
         self.last_limits = limits;
+        if let Some(report) = self.book_move(position) {
+            progress(&report);
+            return Ok(report);
+        }
         let choice = Choice::new(&self.settings, position);
         if let Some(choice) = choice {
             plan.goal = Goal::Best(usize::MAX);
@@ -229,7 +239,7 @@ impl Engine {
     }
 }
 
-fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
+pub(super) fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
     level::capped(plan, level.min(MAX_LEVEL), position.empties(), position.rules().is_tuned())
 }
 

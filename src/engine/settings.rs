@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::MAX_SKILL;
+use crate::book::Book;
 use crate::eval::Weights;
 use crate::kernel::Cpu;
 
@@ -24,6 +25,7 @@ pub(crate) struct Settings {
     pub(crate) cpu: Cpu,
     /// None for the embedded ones.
     pub(crate) weights: Option<Arc<Weights>>,
+    pub(crate) book: Option<Arc<Book>>,
 }
 
 impl Default for Settings {
@@ -39,6 +41,7 @@ impl Default for Settings {
             seed: None,
             cpu: Cpu::best(),
             weights: None,
+            book: None,
         }
     }
 }

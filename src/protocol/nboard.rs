@@ -181,6 +181,12 @@ pub(crate) enum Reply {
         eval: f64,
         depth: Depth,
     },
+    /// The same from an opening book, with the level that valued it.
+    Book {
+        variation: Vec<Move>,
+        eval: f64,
+        depth: Depth,
+    },
     /// The value for black after this many moves, passes included.
     Analysis {
         turns: usize,
@@ -211,6 +217,9 @@ fn reply(input: &str) -> Parsed<'_, Reply> {
         "search" => (variation, decimal, word, depth)
             .map(|(variation, eval, _, depth)| Reply::Search { variation, eval, depth })
             .parse(input),
+        "book" => (variation, decimal, word, depth)
+            .map(|(variation, eval, _, depth)| Reply::Book { variation, eval, depth })
+            .parse(input),
         "analysis" => (count(usize::MAX), decimal)
             .map(|(turns, eval)| Reply::Analysis { turns, eval })
             .parse(input),
@@ -232,8 +241,8 @@ impl fmt::Display for Reply {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Move(timed) => write!(f, "=== {timed}"),
-            Self::Search { variation, eval, depth } => {
-                f.write_str("search ")?;
+            Self::Search { variation, eval, depth } | Self::Book { variation, eval, depth } => {
+                f.write_str(if matches!(self, Self::Book { .. }) { "book " } else { "search " })?;
                 variation.iter().try_for_each(|&played| write_move(f, played))?;
                 write!(f, " {} 0 {depth}", Discs(*eval))
             }

@@ -73,7 +73,7 @@ proptest! {
             "ping <n>|go|hint <n>|analyze|learn|quit",
         )),
         reply in written(concat!(
-            "=== <timed>|search <MOVE>{1,9} <eval> 0 (<depth>(@<depth>%)?|100%W?)|pong <n>|",
+            "=== <timed>|(search|book) <MOVE>{1,9} <eval> 0 (<depth>(@<depth>%)?|100%W?)|pong <n>|",
             "analysis <n> <eval>|nodestats <n> <time>|status( [a-z]+)?|set myname [a-z]+|learned",
         )),
     ) {
@@ -93,7 +93,7 @@ proptest! {
         reply in written(concat!(
             "id (name|author) [a-z]+|option name [A-Z]{1,3} type check|u[gc]iok|readyok|",
             "bestmove <move>|response [a-z]+|info string [a-z]+|info( depth <depth>)?",
-            "( certainty (estimate|<depth>%|outcome|exact))?",
+            "( certainty (book|estimate|<depth>%|outcome|exact))?",
             "( multipv <n>)?( score cp -?<depth>)?( nodes <n>)?( nps <n>)?( time <n>)?",
             "( pv( <move>){1,9})?",
         )),

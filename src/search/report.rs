@@ -8,6 +8,8 @@ use crate::eval::Score;
 /// How far the scores of a report can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Certainty {
+    /// They come from an opening book, and the depth is its level.
+    Book,
     /// The search stopped short of the end of the game.
     Estimate,
     /// It reached the end, but skipped lines that it was this sure about, in percent.
@@ -21,7 +23,7 @@ impl Certainty {
     /// None for an estimate, and 100 for a proof.
     pub(crate) fn percent(self) -> Option<u8> {
         match self {
-            Self::Estimate => None,
+            Self::Book | Self::Estimate => None,
             Self::Probable(percent) => Some(percent),
             Self::Outcome | Self::Exact => Some(100),
         }

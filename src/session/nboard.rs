@@ -7,23 +7,32 @@ use super::NAME;
 use super::front::{Front, Step, Urgency, move_at_any_cost};
 use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
-use crate::board::{Move, Position, Rules};
+use crate::board::{Color, Move, Position, Rules};
 use crate::game::{Game, Limits};
 use crate::protocol::Line;
 use crate::protocol::nboard::{Command, Depth, Reply, TimedMove};
 use crate::record::{Note, Record, ggf};
 use crate::search::{Certainty, Report};
 
+/// What the current task was started for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Move,
+    Study,
+    Learning,
+    Setting,
+}
+
 pub(super) struct Nboard {
     record: Record,
     level: Option<u8>,
-    /// Whether the current task answers a `go`.
-    playing: bool,
+    purpose: Purpose,
 }
 
 impl Nboard {
     pub(super) fn new(rules: Rules) -> Self {
-        Self { record: Game::new(Position::start(rules)).into(), level: None, playing: false }
+        let record = Game::new(Position::start(rules)).into();
+        Self { record, level: None, purpose: Purpose::Setting }
     }
 
     fn give_move(&self, outcome: &Outcome, spent: Duration, out: &mut Outbox) -> Option<Position> {
@@ -47,7 +56,7 @@ fn complain(error: impl Display, out: &mut Outbox) {
 
 fn show_lines(report: &Report, at_most: usize, out: &mut Outbox) {
     let depth = match report.certainty {
-        Certainty::Estimate => Depth::Moves(report.depth),
+        Certainty::Book | Certainty::Estimate => Depth::Moves(report.depth),
         Certainty::Probable(percent) => Depth::Probable { moves: report.depth, percent },
         Certainty::Outcome => Depth::Outcome,
         Certainty::Exact => Depth::Exact,
@@ -55,7 +64,11 @@ fn show_lines(report: &Report, at_most: usize, out: &mut Outbox) {
     for line in report.lines.iter().take(at_most) {
         // A finished game has no moves, but the field cannot be left out.
         let variation = if line.moves.is_empty() { vec![Move::Pass] } else { line.moves.clone() };
-        out.send(Reply::Search { variation, eval: line.score.discs(), depth });
+        let eval = line.score.discs();
+        out.send(match report.certainty {
+            Certainty::Book => Reply::Book { variation, eval, depth },
+            _ => Reply::Search { variation, eval, depth },
+        });
     }
     out.send(Reply::NodeStats { nodes: report.nodes, time: report.elapsed });
 }
@@ -76,7 +89,12 @@ impl Front for Nboard {
     fn answer(&mut self, command: Command, out: &mut Outbox) -> Step {
         let position = self.position();
         let limits = Limits { level: self.level, ..Limits::default() };
-        self.playing = command == Command::Go;
+        self.purpose = match command {
+            Command::Go => Purpose::Move,
+            Command::Hint(_) | Command::Analyze => Purpose::Study,
+            Command::Learn => Purpose::Learning,
+            _ => Purpose::Setting,
+        };
         match command {
             Command::Hello(_) => out.send(Reply::MyName(NAME.into())),
             Command::SetGame(text) => match ggf::parse(&text, position.rules().set) {
@@ -84,7 +102,11 @@ impl Front for Nboard {
                 Err(error) => complain(error, out),
             },
             Command::SetDepth(level) => self.level = Some(level),
-            Command::SetContempt(_) | Command::Hint(0) => {}
+            Command::SetContempt(contempt) => {
+                let favoured = if contempt > 0 { Color::Black } else { Color::White };
+                return Step::Start(Task::GiveDrawsTo((contempt != 0).then_some(favoured)));
+            }
+            Command::Hint(0) => {}
             Command::Move(TimedMove { played, eval, time }) => {
                 if let Err(error) = self.record.replay(played, Note { eval, time }) {
                     complain(error, out);
@@ -95,11 +117,11 @@ impl Front for Nboard {
                 let clock = self.record.clock(position.side());
                 return Step::Start(Task::Play(position, Limits { clock, ..limits }));
             }
-            Command::Hint(lines) => return Step::Start(Task::Evaluate(position, limits, lines)),
+            Command::Hint(lines) => return Step::Start(Task::Hint(position, limits, lines)),
             Command::Analyze => {
                 return Step::Start(Task::Review(self.record.game().clone(), limits));
             }
-            Command::Learn => out.send(Reply::Learned),
+            Command::Learn => return Step::Start(Task::Learn(self.record.game().clone())),
             Command::Quit => return Step::Quit,
         }
         Step::Continue
@@ -107,7 +129,7 @@ impl Front for Nboard {
 
     fn progress(&mut self, progress: Progress, out: &mut Outbox) {
         match progress {
-            Progress::Lines(_) if self.playing => {}
+            Progress::Lines(_) if self.purpose == Purpose::Move => {}
             Progress::Lines(report) => show_lines(&report, usize::MAX, out),
             Progress::Reviewed(turns, report) => {
                 let earlier = self.record.game().turns().get(turns);
@@ -119,12 +141,16 @@ impl Front for Nboard {
     }
 
     fn finish(&mut self, outcome: Outcome, spent: Duration, out: &mut Outbox) -> Option<Position> {
-        let next = if self.playing { self.give_move(&outcome, spent, out) } else { None };
-        match outcome {
-            // After the move, which clears the status line.
-            Err(error) => complain(error, out),
-            Ok(_) if self.playing => {}
-            Ok(_) => out.send(Reply::Status(String::new())),
+        let mut next = None;
+        match self.purpose {
+            Purpose::Move => next = self.give_move(&outcome, spent, out),
+            Purpose::Study if outcome.is_ok() => out.send(Reply::Status(String::new())),
+            Purpose::Learning => out.send(Reply::Learned),
+            Purpose::Study | Purpose::Setting => {}
+        }
+        // After the reply, which clears the status line.
+        if let Err(error) = outcome {
+            complain(error, out);
         }
         next
     }

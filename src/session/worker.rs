@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 
 use super::SessionError;
-use crate::board::Position;
+use crate::board::{Color, Position};
 use crate::engine::{Engine, EngineError, Settings};
 use crate::game::{Game, Limits};
 use crate::search::{Cancel, Goal, Plan, Report};
@@ -20,10 +20,16 @@ pub(super) enum Task {
     Play(Position, Limits),
     /// Value this many of the best moves, at full strength.
     Evaluate(Position, Limits, usize),
-    /// Search just as the client says, whatever the settings. Cut short, it ends with no report.
+    /// The same, but from the book as far as it goes.
+    Hint(Position, Limits, usize),
+    /// Search just as the client says, whatever the settings, unless the book has an estimate that
+    /// will do. Cut short, it ends with no report.
     Follow(Position, Plan),
     /// Value each position of a game.
     Review(Game, Limits),
+    /// Add a game to the book. It is never cut short, since the game would be lost.
+    Learn(Game),
+    GiveDrawsTo(Option<Color>),
     Configure(Settings),
     Forget,
 }
@@ -32,11 +38,12 @@ impl Task {
     /// `None` if the task is not a search.
     pub(super) fn limits(&self) -> Option<Limits> {
         match *self {
-            Self::Play(_, limits) | Self::Evaluate(_, limits, _) | Self::Review(_, limits) => {
-                Some(limits)
-            }
-            Self::Follow(..) => Some(Limits::default()),
-            Self::Configure(_) | Self::Forget => None,
+            Self::Play(_, limits)
+            | Self::Evaluate(_, limits, _)
+            | Self::Hint(_, limits, _)
+            | Self::Review(_, limits) => Some(limits),
+            Self::Follow(..) | Self::Learn(_) => Some(Limits::default()),
+            Self::GiveDrawsTo(_) | Self::Configure(_) | Self::Forget => None,
         }
     }
 }
@@ -144,8 +151,13 @@ impl Runner {
                 let goal = Goal::Best(lines);
                 engine.evaluate(&position, less(limits, waited), goal, cancel, &mut show)?
             }
+            Task::Hint(position, limits, lines) => {
+                engine.hint(&position, less(limits, waited), lines, cancel, &mut show)?
+            }
             Task::Follow(position, plan) => {
-                let report = engine.follow(&position, &plan, cancel, &mut show)?;
+                let known = plan.finish.is_none().then(|| engine.book_move(&position)).flatten();
+                let search = || engine.follow(&position, &plan, cancel, &mut show);
+                let report = known.map_or_else(search, Ok)?;
                 return Ok((!cancel.is_cancelled()).then_some(report));
             }
             Task::Review(game, limits) => {
@@ -154,6 +166,11 @@ impl Runner {
                     emit(events, Event::Progress(Progress::Reviewed(turns, report.clone())));
                 };
                 return engine.review(&game, limits, cancel, &mut show).map(|()| None);
+            }
+            Task::Learn(game) => return engine.learn(&game).map(|()| None),
+            Task::GiveDrawsTo(side) => {
+                engine.give_draws_to(side);
+                return Ok(None);
             }
             Task::Configure(settings) => return engine.configure(settings).map(|()| None),
             Task::Forget => {

@@ -55,6 +55,7 @@ pub(crate) enum Reply {
 
 fn certainty_word(certainty: Certainty) -> String {
     match certainty {
+        Certainty::Book => "book".into(),
         Certainty::Estimate => "estimate".into(),
         Certainty::Probable(percent) => format!("{percent}%"),
         Certainty::Outcome => "outcome".into(),
@@ -64,6 +65,7 @@ fn certainty_word(certainty: Certainty) -> String {
 
 fn certainty(input: &str) -> Parsed<'_, Certainty> {
     field("a certainty", |found| match found {
+        "book" => Some(Certainty::Book),
         "estimate" => Some(Certainty::Estimate),
         "outcome" => Some(Certainty::Outcome),
         "exact" => Some(Certainty::Exact),

@@ -3,10 +3,10 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
-use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::{Rules, Size};
+use crate::book::Book;
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
@@ -32,8 +32,8 @@ pub(super) struct Options {
     pub(super) rules: Rules,
     /// MultiPV.
     pub(super) lines: usize,
-    /// What an empty `Weights` goes back to. Some managers send every default.
-    launch_weights: Option<Arc<Weights>>,
+    /// What an empty `Weights` or `Book` goes back to. Some managers send every default.
+    at_launch: Settings,
 }
 
 struct Definition {
@@ -43,7 +43,7 @@ struct Definition {
     set: fn(&mut Options, &str) -> Result<(), String>,
 }
 
-const DEFINITIONS: [Definition; 11] = [
+const DEFINITIONS: [Definition; 12] = [
     Definition {
         name: "Threads",
         describe: |options| spin(options.settings.threads, THREADS),
@@ -117,8 +117,21 @@ const DEFINITIONS: [Definition; 11] = [
         describe: |_| format!("string default {EMPTY}"),
         set: |options, text| {
             options.settings.weights = match text {
-                "" | EMPTY => options.launch_weights.clone(),
+                "" | EMPTY => options.at_launch.weights.clone(),
                 name => Some(Weights::load(plain_file(name)?).map_err(|error| error.to_string())?),
+            };
+            Ok(())
+        },
+    },
+    Definition {
+        name: "Book",
+        describe: |_| format!("string default {EMPTY}"),
+        set: |options, text| {
+            options.settings.book = match text {
+                "" | EMPTY => options.at_launch.book.clone(),
+                name => {
+                    Some(Book::open(plain_file(name)?).map_err(|error| error.to_string())?.into())
+                }
             };
             Ok(())
         },
@@ -127,7 +140,7 @@ const DEFINITIONS: [Definition; 11] = [
 
 impl Options {
     pub(super) fn new(rules: Rules, settings: Settings) -> Self {
-        Self { launch_weights: settings.weights.clone(), settings, rules, lines: 1 }
+        Self { at_launch: settings.clone(), settings, rules, lines: 1 }
     }
 
     pub(super) fn announcements(&self) -> impl Iterator<Item = Reply> {

@@ -27,6 +27,9 @@ pub(crate) struct Analysis {
     pub(super) white_endgame_loss: Discs,
     /// The number of the move on which the result changed hands for the last time.
     pub(super) turning_move: Option<usize>,
+    /// The number of the move that left the book. It is never stored, since books change.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(crate) left_book: Option<usize>,
     pub(super) finished: bool,
     /// Black's score in the last position: the result, if the game is finished.
     pub(super) margin: Discs,
@@ -155,6 +158,7 @@ impl Analysis {
             black_endgame_loss: lost(Color::Black, true),
             white_endgame_loss: lost(Color::White, true),
             turning_move: turning_move(&moves, margin),
+            left_book: None,
             finished: last.is_over(),
             margin,
             exact: ending.certainty == Certainty::Exact,

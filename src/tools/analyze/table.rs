@@ -76,8 +76,10 @@ impl fmt::Display for Analysis {
         writeln!(f, "Game {}: {black} - {white}\n", self.game)?;
         writeln!(f, "move  side   played  best   score    loss  depth")?;
         for step in &self.moves {
-            let is_turning = Some(step.number) == self.turning_move;
-            writeln!(f, "{step}{}", if is_turning { "  <- the result changes hands" } else { "" })?;
+            let mark = |number, text| if number == Some(step.number) { text } else { "" };
+            let leaving = mark(self.left_book, "  <- leaves the book");
+            let turning = mark(self.turning_move, "  <- the result changes hands");
+            writeln!(f, "{step}{leaving}{turning}")?;
         }
         writeln!(f)?;
         for (side, loss, endgame) in [
@@ -85,6 +87,9 @@ impl fmt::Display for Analysis {
             (Color::White, self.white_loss, self.white_endgame_loss),
         ] {
             writeln!(f, "{} lost {loss} discs, {endgame} of them in the endgame.", title(side))?;
+        }
+        if let Some(number) = self.left_book {
+            writeln!(f, "The game left the book on move {number}.")?;
         }
         self.verdicts().iter().try_for_each(|verdict| writeln!(f, "{verdict}"))
     }

@@ -143,7 +143,7 @@ impl Batch {
     }
 
     /// Divides the threads and the table among the engines. Each gets at least one thread and 1 MiB.
-    fn shares(&self, ready: usize) -> impl Iterator<Item = Settings> {
+    pub(super) fn shares(&self, ready: usize) -> impl Iterator<Item = Settings> {
         let Settings { threads, hash_mib, .. } = self.settings;
         let engines = self.concurrency.min(ready).clamp(1, hash_mib);
         (0..engines).map(move |index| Settings {

@@ -136,10 +136,17 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
 
     fn hint(&mut self, position: &Position) -> Result<(), PlayError> {
         let (limits, goal) = (Limits::default(), Goal::Best(HINTS));
-        let report =
-            self.engine.evaluate(position, limits, goal, &Cancel::default(), &mut |_| ())?;
-        let is_exact = report.certainty == Certainty::Exact;
-        let (basis, decimals) = if is_exact { ("exact", 0) } else { ("estimated", 1) };
+        let report = match self.engine.book_lines(position, HINTS) {
+            Some(report) => report,
+            None => {
+                self.engine.evaluate(position, limits, goal, &Cancel::default(), &mut |_| ())?
+            }
+        };
+        let (basis, decimals) = match report.certainty {
+            Certainty::Exact => ("exact", 0),
+            Certainty::Book => ("book", 1),
+            _ => ("estimated", 1),
+        };
         let hints = report.lines.iter().filter_map(|line| {
             Some(format!("{} {:+.decimals$}", line.moves.first()?, line.score.discs()))
         });

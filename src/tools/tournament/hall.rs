@@ -13,10 +13,10 @@ use super::folder::Journal;
 use super::halt::Halt;
 use super::plan::Plan;
 use super::schedule::Fixture;
-use super::signals::Signals;
 use super::table::Table;
 use super::{MatchError, referee};
 use crate::record::stored::Outcome;
+use crate::tools::Signals;
 use crate::tools::notice;
 
 struct Hall<'a> {

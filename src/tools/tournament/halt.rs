@@ -2,7 +2,7 @@
 
 use tokio::sync::watch;
 
-use super::signals::Signals;
+use crate::tools::Signals;
 
 #[derive(Default)]
 pub(super) struct Halt(watch::Sender<bool>);

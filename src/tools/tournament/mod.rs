@@ -16,7 +16,6 @@ mod player;
 mod referee;
 mod schedule;
 mod settings;
-mod signals;
 mod standings;
 mod stats;
 mod summary;

@@ -2,7 +2,7 @@
 
 mod bad_input;
 mod captures;
-mod client;
+pub mod client;
 mod games;
 mod lifetime;
 mod referee;

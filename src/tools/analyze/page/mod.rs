@@ -9,8 +9,7 @@ use serde::Serialize;
 use super::analysis::Analysis;
 use crate::board::Color;
 use crate::game::Game;
-use crate::record::printable;
-use crate::tools::Replacement;
+use crate::record::{Replacement, printable};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {file}: {cause}")]

@@ -25,6 +25,7 @@
  * @property {number} black_endgame_loss
  * @property {number} white_endgame_loss
  * @property {number | null} turning_move
+ * @property {number} [left_book]
  * @property {number} margin
  * @property {Step[]} moves
  * @property {Choice[]} choices
@@ -121,7 +122,7 @@ function drawPlayers({ names, analysis }) {
 
 /** @param {Game} game */
 function drawGraph(game) {
-  const { margin, turning_move: turningMove } = game.analysis;
+  const { margin, turning_move: turningMove, left_book: leftBook } = game.analysis;
   const scores = game.positions.map((_, index) => {
     const step = stepAt(game, index + 1);
     if (step) return step.side === "black" ? step.score : -step.score;
@@ -141,7 +142,8 @@ function drawGraph(game) {
   });
   byId("graph").dataset.range = String(range);
   byId("graph").replaceChildren(...columns);
-  byId("verdict").textContent = game.verdicts.join(" ");
+  const leaving = leftBook ? [`The game left the book on move ${leftBook}.`] : [];
+  byId("verdict").textContent = [...leaving, ...game.verdicts].join(" ");
 }
 
 /** @param {Game} game */
@@ -235,8 +237,9 @@ function comment(game, move) {
   }
   const step = stepAt(game, move);
   const again = mover(move) === mover(move - 1) ? ", after a pass" : "";
+  const leaving = move === game.analysis.left_book ? ", and leaves the book" : "";
   return [
-    `Move ${move}: ${mover(move)} plays ${squareOf(game, move)}${again}`,
+    `Move ${move}: ${mover(move)} plays ${squareOf(game, move)}${again}${leaving}`,
     step ? judgement(step) : "This move was not analysed.",
   ];
 }

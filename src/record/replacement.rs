@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{Builder, TempPath};
 
-use crate::record::stored::{GAMES, PLAN};
+use super::stored::{GAMES, PLAN};
 
 /// Dropped without [`Replacement::commit`], it leaves everything as it was.
 pub(crate) struct Replacement {

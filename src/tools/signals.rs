@@ -1,4 +1,4 @@
-//! The signals that a match heeds. Each runtime needs listeners of its own.
+//! The signals that long tasks heed. Each runtime needs listeners of its own.
 
 use std::io;
 

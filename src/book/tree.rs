@@ -1,0 +1,131 @@
+//! A book of our own in memory: adding to it, backing values up, and saving it.
+//!
+//! Only what was searched is ever merged. Values follow from that, so the order in which positions
+//! and books arrive makes no difference, and neither does adding one twice.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::path::Path;
+
+use super::entry::{Continuation, Entry, canonical, with_black_to_move};
+use super::error::{BookError, Fault};
+use super::lookup::open_own;
+use super::value::Value;
+use super::{Book, own};
+use crate::board::{Board, Move, Position, Rules, squares};
+use crate::eval::Score;
+use crate::record::Replacement;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Tree {
+    rules: Rules,
+    /// The level at which positions are added unless the user says otherwise.
+    level: u8,
+    /// By the boards of [`canonical`] positions.
+    entries: HashMap<Board, Entry>,
+}
+
+impl Tree {
+    pub(crate) fn new(rules: Rules, level: u8) -> Self {
+        Self { rules, level, entries: HashMap::new() }
+    }
+
+    pub(crate) fn level(&self) -> u8 {
+        self.level
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Its moves are those of the [`canonical`] position.
+    pub(crate) fn get(&self, position: &Position) -> Option<&Entry> {
+        self.entries.get(&canonical(position).board())
+    }
+
+    /// Of two entries for one position, the more reliable stays. Values wait for `back_up`.
+    pub(crate) fn insert(&mut self, position: &Position, entry: Entry) {
+        let least = canonical(position);
+        if let Some(entry) = entry.turned(position.board(), &least)
+            && self.entries.get(&least.board()).is_none_or(|old| entry.outranks(old))
+        {
+            self.entries.insert(least.board(), entry);
+        }
+    }
+
+    pub(crate) fn merge(&mut self, book: &Book) -> Result<(), BookError> {
+        book.require(self.rules)?;
+        self.level = self.level.max(book.level);
+        book.for_each(|position, entry| self.insert(&position, entry))
+    }
+
+    /// Negamax, from the end of the game towards its start.
+    pub(crate) fn back_up(&mut self) {
+        let mut positions = Vec::from_iter(self.positions());
+        // A pass leads to as many empties, but never to another pass.
+        positions.sort_by_cached_key(|position| (position.empties(), position.must_pass()));
+        for position in positions {
+            let entry = &self.entries[&position.board()];
+            let legal = squares(position.moves()).map(Move::Place).chain([Move::Pass]);
+            let moves = legal.filter_map(|played| self.continuation(&position, entry, played));
+            let entry = Entry { moves: moves.collect(), ..*entry };
+            self.entries.insert(position.board(), entry);
+        }
+    }
+
+    fn continuation(&self, from: &Position, entry: &Entry, played: Move) -> Option<Continuation> {
+        let next = from.play(played).ok()?;
+        let listed = entry.moves.iter().find(|each| each.played == played);
+        let searched = listed.and_then(|each| each.searched);
+        // A shallower look at the next position must not overrule a deeper one from this.
+        let knows_better = |later: &&Entry| {
+            searched.is_none() || later.exact || !(entry.exact || later.is_below(entry.level))
+        };
+        let value = match self.get(&next).filter(knows_better) {
+            Some(later) => -later.value()?,
+            None if next.is_over() => -Value::leaf(Score::from_discs(next.final_score()), true),
+            None => Value::leaf(searched?, entry.exact),
+        };
+        Some(Continuation { played, searched, value })
+    }
+
+    fn positions(&self) -> impl Iterator<Item = Position> {
+        self.entries.keys().map(|&board| with_black_to_move(board, self.rules))
+    }
+
+    /// Takes in what the file holds by now, and replaces it with the two together. Writers take
+    /// turns, so none loses another's work. A failure leaves the file as it was.
+    pub(crate) fn save(&mut self, path: &Path) -> Result<(), BookError> {
+        self.replace(path).map_err(|fault| fault.writing(path))
+    }
+
+    fn replace(&mut self, path: &Path) -> Result<(), Fault> {
+        let rules = self.rules;
+        let existing = || match open_own(path, rules) {
+            Err(Fault::Missing) => Ok(None),
+            Ok(_) if fs::metadata(path)?.permissions().readonly() => Err(Fault::ReadOnly),
+            opened => opened.map(Some),
+        };
+        // No lock file is left beside something that is not ours to write.
+        existing()?;
+        let _turn = lock(path)?;
+        if let Some(book) = existing()? {
+            self.level = self.level.max(book.level);
+            book.for_each(|position, entry| self.insert(&position, entry))?;
+        }
+        self.back_up();
+        let mut entries = Vec::from_iter(self.entries.iter().map(|(&board, entry)| (board, entry)));
+        entries.sort_unstable_by_key(|&(board, _)| board);
+        let mut draft = Replacement::create(path)?;
+        own::write(&mut draft, rules, self.level, entries.into_iter())?;
+        Ok(draft.commit()?)
+    }
+}
+
+/// Waits for other writers. The book itself cannot be locked, since each save makes a new file.
+fn lock(book: &Path) -> std::io::Result<File> {
+    let mut name = fs::canonicalize(book).unwrap_or_else(|_| book.into()).into_os_string();
+    name.push(".lock");
+    let file = File::options().write(true).create(true).truncate(false).open(name)?;
+    file.lock().map(|()| file)
+}

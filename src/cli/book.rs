@@ -1,0 +1,191 @@
+//! `outflank book`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::batch::all_were_read;
+use super::options::{count_up_to, discs, seconds};
+use super::{Failure, Options};
+use crate::board::{RuleSet, Rules};
+use crate::book::{Book, Tree};
+use crate::record::printable;
+use crate::tools::book::{Growth, Listing, Summary, Tally, Workshop};
+use crate::tools::notice;
+
+/// The level of a new book. Other games have no selective search, so each level takes much longer.
+const DEFAULT_LEVEL: u8 = 16;
+const DEFAULT_VARIANT_LEVEL: u8 = 8;
+
+/// Make an opening book, or look into one
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+const EXAMPLES: &str = "\
+grow, add and merge create BOOK if it is missing. Positions are valued at --level, or else at the
+book's level, which starts at 16. To play from a book, pass --book BOOK to the engine.
+
+Examples:
+  outflank book grow my.book --time 600
+  outflank book add my.book WTH_2024.wtb --moves 20
+  outflank book merge my.book other.book
+  outflank book show book.dat --position f5d6
+  outflank book info book.dat";
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Start an empty book, for NBoard to learn games into
+    New(Named),
+    /// Extend the most promising lines; the same command carries on where it stopped
+    Grow(Grow),
+    /// Value the positions of games, up to the first that the level solves
+    Add(Add),
+    /// Take in the positions of other books, ours or Edax's
+    Merge {
+        #[command(flatten)]
+        book: Named,
+        /// Books of the same size and rules
+        #[arg(required = true, value_name = "OTHER")]
+        others: Vec<PathBuf>,
+    },
+    /// List a position's moves
+    Show {
+        #[command(flatten)]
+        book: Named,
+        /// Cells and the side to move, or a transcript [default: the start]
+        #[arg(long, value_name = "P", allow_hyphen_values = true)]
+        position: Option<String>,
+    },
+    /// Check a whole book, and print a summary
+    Info(Named),
+}
+
+#[derive(clap::Args)]
+struct Named {
+    /// The book's file
+    #[arg(value_name = "BOOK")]
+    path: PathBuf,
+}
+
+#[derive(clap::Args)]
+struct Grow {
+    #[command(flatten)]
+    book: Named,
+    /// Stop after S seconds [default: at Ctrl-C]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    time: Option<Duration>,
+    /// Stop after valuing N positions
+    #[arg(long, value_name = "N")]
+    positions: Option<usize>,
+    /// Grow only the lines from this position or transcript [default: the start]
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// A line one move shorter may lose D discs more; 0 follows only the best moves
+    #[arg(long, value_name = "D", default_value_t = 1.0, value_parser = discs)]
+    breadth: f64,
+}
+
+#[derive(clap::Args)]
+struct Add {
+    #[command(flatten)]
+    book: Named,
+    /// Games in any format; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    games: Vec<PathBuf>,
+    /// Take only the first N moves of each game
+    #[arg(long, value_name = "N", value_parser = count_up_to(64))]
+    moves: Option<usize>,
+}
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let changed = match args.action {
+        Action::New(book) => create(&book.path, options).map(|()| book),
+        Action::Grow(args) => grow(&args, options).map(|()| args.book),
+        Action::Add(args) => add(&args, options).map(|()| args.book),
+        Action::Merge { book, others } => merge(&book.path, &others, options).map(|()| book),
+        Action::Info(book) => Ok(book),
+        Action::Show { book, position } => {
+            let book = Book::open(&book.path)?;
+            let position = suited(options, &book)?.position(position.as_deref())?;
+            return options.print(&Listing::new(&book, &position)?);
+        }
+    };
+    options.print(&Summary::new(&Book::open(&changed?.path)?)?)
+}
+
+/// The options with the book's size and rules. It is an error if they ask for others.
+fn suited(options: &Options, book: &Book) -> Result<Options, Failure> {
+    let Rules { size, set } = book.rules;
+    let asked = Some(options.rule_set).filter(|&asked| asked != RuleSet::default());
+    book.require(Rules { size: options.size.unwrap_or(size), set: asked.unwrap_or(set) })?;
+    Ok(options.with_rules(book.rules))
+}
+
+/// An empty tree to be saved into `path`, and the options for its game.
+fn target(path: &Path, options: &Options) -> Result<(Tree, Options), Failure> {
+    if path == Path::new("-") {
+        return Err(Failure::usage("a book needs a file of its own"));
+    }
+    let (options, usual) = if path.exists() {
+        let book = Book::open_to_write(path)?;
+        (suited(options, &book)?, book.level)
+    } else {
+        let is_standard = options.rules() == Rules::STANDARD;
+        let usual = if is_standard { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
+        (options.with_rules(options.rules()), usual)
+    };
+    Ok((Tree::new(options.rules(), options.level.unwrap_or(usual)), options))
+}
+
+fn create(path: &Path, options: &Options) -> Result<(), Failure> {
+    if path.exists() {
+        return Err(Failure::input(format!("{} exists", printable(&path.to_string_lossy()))));
+    }
+    Ok(target(path, options)?.0.save(path)?)
+}
+
+fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
+    let (tree, options) = target(&args.book.path, options)?;
+    let growth = Growth {
+        root: options.position(args.position.as_deref())?,
+        breadth: args.breadth,
+        positions: args.positions.unwrap_or(usize::MAX),
+    };
+    let mut workshop = Workshop::open(&args.book.path, tree, options.settings()?, args.time)?;
+    let grown = workshop.grow(&growth);
+    notice(format_args!("{} positions valued", workshop.close()?));
+    Ok(grown?)
+}
+
+fn add(args: &Add, options: &Options) -> Result<(), Failure> {
+    let (tree, options) = target(&args.book.path, options)?;
+    let mut readers = args.games.iter().map(|path| options.reader(path));
+    // A mistyped name should not leave an empty book behind.
+    let first = readers.next().transpose()?;
+    let mut workshop = Workshop::open(&args.book.path, tree, options.settings()?, None)?;
+    let (moves, mut tally) = (args.moves.unwrap_or(usize::MAX), Tally::default());
+    let mut readers = first.map(Ok).into_iter().chain(readers);
+    let added = readers.try_for_each(|reader| workshop.add(reader?, moves, &mut tally));
+    let was_stopped = workshop.is_stopped();
+    // The work is saved whatever ended it.
+    notice(format_args!("{} positions valued from {} games", workshop.close()?, tally.added));
+    added?;
+    match tally {
+        _ if was_stopped => Err(Failure::input("stopped; the same command carries on")),
+        Tally { added: 0, malformed: 0 } => Err(Failure::input("no game was found")),
+        Tally { malformed, .. } => all_were_read(malformed),
+    }
+}
+
+fn merge(path: &Path, others: &[PathBuf], options: &Options) -> Result<(), Failure> {
+    let others = others.iter().map(|other| Book::open(other)).collect::<Result<Vec<_>, _>>()?;
+    // The level is the highest among the books, unless the user asks for more.
+    let mut options = suited(options, &others[0])?;
+    options.level.get_or_insert(0);
+    let (mut tree, _) = target(path, &options)?;
+    others.iter().try_for_each(|other| tree.merge(other))?;
+    Ok(tree.save(path)?)
+}

@@ -1,0 +1,190 @@
+//! Valuing positions for a book on every core, and saving it as the work goes on.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+use super::frontier::frontier;
+use super::stop::stop_after;
+use crate::board::Position;
+use crate::book::{BookError, Tree, canonical};
+use crate::engine::{Engine, EngineError, Settings, worth_learning};
+use crate::eval::DISC;
+use crate::record::{ReadError, Reader};
+use crate::search::Cancel;
+use crate::tools::batch::Batch;
+use crate::tools::{SpawnError, notice, progress_bar, run_in_order};
+
+/// Between saves, the work goes on this many times as long as the last save took, within limits.
+const WORK_PER_SAVE: u32 = 100;
+const LEAST_WORK: Duration = Duration::from_secs(1);
+const MOST_WORK: Duration = Duration::from_secs(600);
+
+/// Choosing what to add walks the whole book, so each round adds this share of it at once.
+const SHARE_PER_ROUND: usize = 64;
+
+/// Fewer would leave the engines waiting for the slowest position of each round.
+const LEAST_PER_ENGINE: usize = 4;
+
+/// Games are read until they have this many positions for each engine.
+const READ_PER_ENGINE: usize = 64;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum WorkError {
+    #[error(transparent)]
+    Book(#[from] BookError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Spawn(#[from] SpawnError),
+    #[error("cannot listen for signals: {0}")]
+    Signals(io::Error),
+}
+
+pub(crate) struct Growth {
+    pub(crate) root: Position,
+    /// What each move adds to the cost of a line, in discs.
+    pub(crate) breadth: f64,
+    /// The most positions to value.
+    pub(crate) positions: usize,
+}
+
+/// The games of the files that were read.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) added: u64,
+    pub(crate) malformed: u64,
+}
+
+/// A tree and the file that it is saved to.
+struct Ledger {
+    tree: Tree,
+    path: PathBuf,
+    next_save: Instant,
+}
+
+impl Ledger {
+    fn save(&mut self) -> Result<(), BookError> {
+        let started = Instant::now();
+        self.tree.save(&self.path)?;
+        let work = (started.elapsed() * WORK_PER_SAVE).clamp(LEAST_WORK, MOST_WORK);
+        self.next_save = Instant::now() + work;
+        Ok(())
+    }
+}
+
+pub(crate) struct Workshop {
+    ledger: Ledger,
+    level: u8,
+    engines: Vec<Engine>,
+    cancel: Cancel,
+    /// It counts the positions valued.
+    bar: ProgressBar,
+}
+
+impl Workshop {
+    /// Works at the level of `tree`, for at most `time`. The first save loads the file or creates
+    /// it, and shows that it can be written before any work is done.
+    pub(crate) fn open(
+        path: &Path,
+        tree: Tree,
+        settings: Settings,
+        time: Option<Duration>,
+    ) -> Result<Self, WorkError> {
+        let (level, cancel) = (tree.level(), stop_after(time).map_err(WorkError::Signals)?);
+        let mut ledger = Ledger { tree, path: path.into(), next_save: Instant::now() };
+        ledger.save()?;
+        let batch = Batch { concurrency: settings.threads, settings, out: None };
+        let engines = batch.shares(usize::MAX).map(Engine::new).collect();
+        Ok(Self { ledger, level, engines, cancel, bar: progress_bar(None, "positions") })
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
+    /// Extends the most promising lines, until it is stopped or all of them are solved.
+    pub(crate) fn grow(&mut self, growth: &Growth) -> Result<(), WorkError> {
+        let toll = (growth.breadth * f64::from(DISC)).round() as i32;
+        while !self.is_stopped() {
+            let tree = &mut self.ledger.tree;
+            tree.back_up();
+            let round = (tree.len() / SHARE_PER_ROUND).max(LEAST_PER_ENGINE * self.engines.len());
+            let round = round.min(growth.positions - self.bar.position() as usize);
+            let next = Vec::from_iter(frontier(tree, &growth.root, self.level, toll).take(round));
+            if next.is_empty() {
+                break;
+            }
+            self.appraise(next)?;
+        }
+        Ok(())
+    }
+
+    /// Adds the first `moves` of each game. A malformed record is reported on stderr, and counted.
+    pub(crate) fn add(
+        &mut self,
+        reader: Reader,
+        moves: usize,
+        tally: &mut Tally,
+    ) -> Result<(), WorkError> {
+        let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
+        for item in reader {
+            let mut game = match item {
+                Ok(entry) => entry.record.game().clone(),
+                Err(malformed @ ReadError::Record { .. }) => {
+                    self.bar.suspend(|| notice(format_args!("error: {malformed}")));
+                    tally.malformed += 1;
+                    continue;
+                }
+                Err(cause) => return Err(cause.into()),
+            };
+            tally.added += 1;
+            game.keep_moves(moves);
+            // The last comes first, so that the table helps.
+            wanted.extend(worth_learning(&game, self.level).into_iter().rev().filter(|position| {
+                self.ledger.tree.get(position).is_none_or(|entry| entry.is_below(self.level))
+                    && seen.insert(canonical(position))
+            }));
+            if wanted.len() >= READ_PER_ENGINE * self.engines.len() {
+                self.appraise(std::mem::take(&mut wanted))?;
+                seen.clear();
+            }
+            if self.is_stopped() {
+                break;
+            }
+        }
+        self.appraise(wanted)
+    }
+
+    /// Saves the book, and says how many positions were valued.
+    pub(crate) fn close(mut self) -> Result<u64, BookError> {
+        self.ledger.save().map(|()| self.bar.position())
+    }
+
+    fn appraise(&mut self, positions: Vec<Position>) -> Result<(), WorkError> {
+        let Self { ledger, level, engines, cancel, bar } = self;
+        let cancel = &*cancel;
+        run_in_order(
+            engines,
+            positions.into_iter().take_while(|_| !cancel.is_cancelled()),
+            |engine, position| (position, engine.appraise(&position, *level, cancel)),
+            |(position, entry)| {
+                let keep = || {
+                    let Some(entry) = entry? else { return Ok(()) };
+                    ledger.tree.insert(&position, entry);
+                    bar.inc(1);
+                    if Instant::now() >= ledger.next_save {
+                        ledger.save()?;
+                    }
+                    Ok(())
+                };
+                keep().inspect_err(|_| cancel.cancel())
+            },
+        )
+    }
+}
