@@ -1,7 +1,24 @@
-//! Outflank, an Othello engine.
+//! An Othello engine and endgame solver.
 //!
-//! Each module imports only from those declared before it; `docs/architecture.md` has the map.
+//! Most people want the `outflank` program, which the README describes. This library offers its
+//! core: [`Position`] and [`Move`], an [`Engine`] that searches and solves, and [`Records`] for
+//! game files. What is public here keeps working in later releases.
+//!
+//! ```
+//! use outflank::{Engine, Limits, Position};
+//!
+//! let position: Position = "f5d6c3".parse()?;
+//! let mut engine = Engine::new(1, 16)?;
+//! let report = engine.search(&position, &Limits::new().level(8));
+//!
+//! let best = report.best_move().expect("the game is not over");
+//! println!("{best} scores {:+.2} discs", report.score());
+//! assert!(position.legal_moves().contains(&best));
+//! # Ok::<(), outflank::Error>(())
+//! ```
+#![warn(missing_docs)]
 
+// Each module imports only from those declared before it; `docs/architecture.md` has the map.
 mod kernel;
 
 mod board;
@@ -26,4 +43,13 @@ mod tools;
 
 mod cli;
 
+mod api;
+
+#[cfg(any(test, feature = "fuzzing"))]
+#[doc(hidden)]
+pub mod fuzzing;
+
+pub use api::{
+    Cancel, Certainty, Color, Engine, Error, Limits, Line, Move, Position, Record, Records, Report,
+};
 pub use cli::run;

@@ -4,6 +4,7 @@ mod analyze;
 mod batch;
 mod bench;
 mod book;
+mod completions;
 mod convert;
 mod failure;
 mod logging;
@@ -55,6 +56,7 @@ enum Command {
     Bench(bench::Args),
     Match(tournament::MatchArgs),
     Report(tournament::ReportArgs),
+    Completions(completions::Args),
 }
 
 impl Cli {
@@ -76,6 +78,7 @@ impl Cli {
             Some(Command::Bench(args)) => bench::run(args, &self.options),
             Some(Command::Match(args)) => tournament::play(args, &self.options),
             Some(Command::Report(args)) => tournament::report(args, &self.options),
+            Some(Command::Completions(args)) => completions::run(args),
         }
     }
 }
@@ -94,10 +97,14 @@ mod tests {
 
     #[test]
     fn every_command_has_an_example() {
-        Cli::command().debug_assert();
-        for command in Cli::command().get_subcommands() {
-            let help = command.clone().render_long_help().to_string();
-            assert!(help.contains(&format!("outflank {}", command.get_name())), "{help}");
+        fn check(command: &clap::Command, words: &str) {
+            let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            assert!(examples.contains(words), "{words} has no example");
+            for inner in command.get_subcommands() {
+                check(inner, &format!("{words} {}", inner.get_name()));
+            }
         }
+        Cli::command().debug_assert();
+        check(&Cli::command(), "outflank");
     }
 }

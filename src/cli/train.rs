@@ -34,19 +34,25 @@ Examples:
 #[derive(clap::Subcommand)]
 enum Step {
     /// Play and score games; the same command carries on where it stopped
+    #[command(after_help = "Example:\n  outflank train play --games 100000 --seed 1 --out games")]
     Play(Play),
     /// Fit weights to games; the same command carries on where it stopped
+    #[command(after_help = "Example:\n  outflank train fit games --out next.weights")]
     Fit(Fit),
     /// Measure the margins of selective search, and store them with the weights
+    #[command(after_help = "Example:\n  outflank train calibrate games --out tuned.weights")]
     Calibrate(Tune),
     /// Fit the solver's move order, and store it with the weights
+    #[command(after_help = "Example:\n  outflank train order games --out tuned.weights")]
     Order(Tune),
     /// Solve positions, and measure the evaluation's error and speed on them
+    #[command(after_help = "Example:\n  outflank train validate positions.obf")]
     Validate {
         /// Positions near enough to the end to be solved
         file: PathBuf,
     },
     /// Print positions from games as OBF, one from each game
+    #[command(after_help = "Example:\n  outflank train positions games --empties 20")]
     Positions {
         /// Folders of games
         #[arg(required = true, value_name = "DIR")]

@@ -4,6 +4,8 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Portable;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2::Avx2, avx512::Avx512};
 
@@ -61,6 +63,8 @@ pub(crate) enum Token {
     Avx2(Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon),
 }
 
 /// A tier that this CPU is known to run.
@@ -94,6 +98,8 @@ impl Cpu {
             Tier::Avx2 => Token::Avx2(Avx2::detect()?),
             #[cfg(target_arch = "x86_64")]
             Tier::Avx512 => Token::Avx512(Avx512::detect()?),
+            #[cfg(target_arch = "aarch64")]
+            Tier::Neon => Token::Neon(Neon::detect()?),
             _ => return None,
         };
         Some(Self { tier, token })
@@ -117,6 +123,8 @@ macro_rules! with_kernel {
             $crate::kernel::Token::Avx2($kernel) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::kernel::Token::Avx512($kernel) => $body,
+            #[cfg(target_arch = "aarch64")]
+            $crate::kernel::Token::Neon($kernel) => $body,
         }
     };
 }

@@ -16,6 +16,8 @@ mod digits;
 mod lanes;
 mod last_move;
 mod layers;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pages;
 mod portable;
 mod rays;

@@ -1,6 +1,6 @@
 //! Round trips, other programs' spellings, and arbitrary input.
 
-use std::fmt::{Debug, Display};
+use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -27,14 +27,6 @@ fn written(pattern: &str) -> impl Strategy<Value = String> + use<> {
 
 fn reprinted<T: FromStr<Err = SyntaxError> + Display>(line: &str) -> String {
     line.parse::<T>().unwrap().to_string()
-}
-
-/// Whatever is understood can be printed, and the print is understood in the same way.
-fn check_stable<T: FromStr<Err = SyntaxError> + Display + Debug>(line: &str) {
-    if let Ok(parsed) = line.parse::<T>() {
-        let printed = parsed.to_string();
-        assert_eq!(reprinted::<T>(&printed), printed, "{line:?}");
-    }
 }
 
 fn word_salad() -> impl Strategy<Value = String> {
@@ -104,12 +96,7 @@ proptest! {
 
     #[test]
     fn any_line_is_understood_or_refused(line in word_salad()) {
-        check_stable::<gtp::Command>(&line);
-        check_stable::<gtp::Reply>(&line);
-        check_stable::<nboard::Command>(&line);
-        check_stable::<nboard::Reply>(&line);
-        check_stable::<ugi::Command>(&line);
-        check_stable::<ugi::Reply>(&line);
+        crate::fuzzing::lines(line.as_bytes());
     }
 
     #[test]

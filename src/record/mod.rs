@@ -43,7 +43,7 @@ const MAX_RECORD: usize = 1 << 20;
 /// The deepest nesting of brackets: room for a variation at every move and pass of a game.
 const MAX_NESTING: usize = 128;
 
-type Source = Box<dyn std::io::Read + Send>;
+pub(crate) type Source = Box<dyn std::io::Read + Send>;
 
 fn is_othello(game: &str) -> bool {
     ["othello", "reversi"].iter().any(|name| name.eq_ignore_ascii_case(game))

@@ -70,7 +70,7 @@ impl Reader {
         Self::new(printable(&path.to_string_lossy()), source, Some(&folder), size, set)
     }
 
-    pub(super) fn new(
+    pub(crate) fn new(
         file: String,
         source: io::Result<Source>,
         folder: Option<&Path>,

@@ -1,5 +1,6 @@
 //! The loop that joins a client, a protocol and the engine.
 
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
@@ -49,9 +50,14 @@ impl<F: Front> Dialogue<F> {
         })
     }
 
-    pub(super) async fn run(mut self, first: Batch, mut input: Input) -> Result<(), SessionError> {
+    pub(super) async fn run(
+        mut self,
+        first: Batch,
+        mut input: Input,
+        sink: &mut dyn Write,
+    ) -> Result<(), SessionError> {
         self.backlog.add(first);
-        while self.catch_up()?.is_continue() {
+        while self.catch_up(sink)?.is_continue() {
             tokio::select! {
                 batch = input.next(), if self.input_open && self.backlog.has_room() => {
                     match batch? {
@@ -70,15 +76,15 @@ impl<F: Front> Dialogue<F> {
     }
 
     /// Does all that can be done without waiting.
-    fn catch_up(&mut self) -> Result<ControlFlow<()>, SessionError> {
+    fn catch_up(&mut self, sink: &mut dyn Write) -> Result<ControlFlow<()>, SessionError> {
         loop {
-            self.out.flush()?;
+            self.out.flush(sink)?;
             let job = &self.job;
             let can_serve =
                 |urgency| job.as_ref().is_none_or(|job| job.is_search && urgency == Urgency::Aside);
             if let Some(waiting) = self.backlog.take_if(can_serve) {
                 if self.answer(waiting).is_break() {
-                    return self.out.flush().map(ControlFlow::Break);
+                    return self.out.flush(sink).map(ControlFlow::Break);
                 }
             } else if let Some((outcome, job)) = self.take_finished_job() {
                 self.finish(outcome, &job);

@@ -15,11 +15,12 @@ mod stdio;
 mod ugi;
 mod worker;
 
-use std::io;
+use std::io::{self, Write};
 
 use crate::board::Rules;
 use crate::engine::Settings;
 use crate::protocol::{Protocol, Service};
+use crate::record::Source;
 use dialogue::Dialogue;
 use stdio::{Batch, Input};
 
@@ -51,9 +52,10 @@ pub(crate) enum SessionError {
 /// It waits for no thread, so the process should then exit.
 pub(crate) fn serve(config: Config) -> Result<(), SessionError> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build();
+    let mut stdout = io::stdout();
     let outcome = runtime.map_err(SessionError::Start)?.block_on(async {
         tokio::select! {
-            outcome = converse(config) => outcome,
+            outcome = converse(config, Box::new(io::stdin()), &mut stdout) => outcome,
             () = stdio::stdout_closed() => Ok(()),
         }
     });
@@ -63,9 +65,14 @@ pub(crate) fn serve(config: Config) -> Result<(), SessionError> {
     }
 }
 
-async fn converse(config: Config) -> Result<(), SessionError> {
+/// The session itself, on any pair of streams.
+pub(crate) async fn converse(
+    config: Config,
+    source: Source,
+    sink: &mut dyn Write,
+) -> Result<(), SessionError> {
     let Config { protocol, mut settings, threads_chosen, rules } = config;
-    let mut input = Input::start()?;
+    let mut input = Input::start(source)?;
     let (protocol, first) = loop {
         let Some(batch) = input.next().await? else { return Ok(()) };
         if let Some(protocol) = protocol.or_else(|| detect(&batch)) {
@@ -75,19 +82,21 @@ async fn converse(config: Config) -> Result<(), SessionError> {
     tracing::info!("{NAME} {VERSION} serves {protocol}");
     match protocol {
         Service::Cassio => {
-            Dialogue::new(cassio::Cassio::new(rules), settings)?.run(first, input).await
+            Dialogue::new(cassio::Cassio::new(rules), settings)?.run(first, input, sink).await
         }
         Service::Games(Protocol::Gtp) => {
-            Dialogue::new(gtp::Gtp::new(rules), settings)?.run(first, input).await
+            Dialogue::new(gtp::Gtp::new(rules), settings)?.run(first, input, sink).await
         }
         Service::Games(Protocol::Nboard) => {
-            Dialogue::new(nboard::Nboard::new(rules), settings)?.run(first, input).await
+            Dialogue::new(nboard::Nboard::new(rules), settings)?.run(first, input, sink).await
         }
         Service::Games(Protocol::Ugi) => {
             if !threads_chosen {
                 settings.threads = 1;
             }
-            Dialogue::new(ugi::Ugi::new(rules, settings.clone()), settings)?.run(first, input).await
+            Dialogue::new(ugi::Ugi::new(rules, settings.clone()), settings)?
+                .run(first, input, sink)
+                .await
         }
     }
 }

@@ -9,6 +9,7 @@ use tokio::sync::mpsc;
 
 use super::SessionError;
 use crate::protocol::{Line, LineSplitter};
+use crate::record::Source;
 
 /// The lines that one read completed.
 pub(super) struct Batch {
@@ -19,10 +20,10 @@ pub(super) struct Batch {
 pub(super) struct Input(mpsc::Receiver<io::Result<Batch>>);
 
 impl Input {
-    pub(super) fn start() -> Result<Self, SessionError> {
+    pub(super) fn start(source: Source) -> Result<Self, SessionError> {
         let (sender, receiver) = mpsc::channel(1);
         let reader = thread::Builder::new().name("stdin".into());
-        reader.spawn(move || read_batches(&sender)).map_err(SessionError::Start)?;
+        reader.spawn(move || read_batches(source, &sender)).map_err(SessionError::Start)?;
         Ok(Self(receiver))
     }
 
@@ -32,8 +33,7 @@ impl Input {
     }
 }
 
-fn read_batches(sender: &mpsc::Sender<io::Result<Batch>>) {
-    let mut stdin = io::stdin().lock();
+fn read_batches(mut source: Source, sender: &mpsc::Sender<io::Result<Batch>>) {
     let mut splitter = LineSplitter::default();
     let mut buffer = [0; 8192];
     let send = |lines: Vec<Line>| {
@@ -47,7 +47,7 @@ fn read_batches(sender: &mpsc::Sender<io::Result<Batch>>) {
         lines.is_empty() || sender.blocking_send(Ok(Batch { lines, received })).is_ok()
     };
     loop {
-        let mut bytes = match patiently(|| stdin.read(&mut buffer)) {
+        let mut bytes = match patiently(|| source.read(&mut buffer)) {
             Ok(0) => break,
             Ok(length) => &buffer[..length],
             Err(error) if is_hang_up(&error) => break,
@@ -73,17 +73,16 @@ impl Outbox {
 
     /// Blocks while the client is not reading. That holds up the whole session,
     /// which could only pile up more replies.
-    pub(super) fn flush(&mut self) -> Result<(), SessionError> {
-        let mut stdout = io::stdout().lock();
+    pub(super) fn flush(&mut self, sink: &mut dyn Write) -> Result<(), SessionError> {
         let mut unsent = self.0.as_bytes();
         while !unsent.is_empty() {
-            match patiently(|| stdout.write(unsent)).map_err(SessionError::Write)? {
+            match patiently(|| sink.write(unsent)).map_err(SessionError::Write)? {
                 0 => return Err(SessionError::Write(ErrorKind::WriteZero.into())),
                 written => unsent = &unsent[written..],
             }
         }
         self.0.clear();
-        patiently(|| stdout.flush()).map_err(SessionError::Write)
+        patiently(|| sink.flush()).map_err(SessionError::Write)
     }
 }
 

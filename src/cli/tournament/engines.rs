@@ -1,6 +1,6 @@
 //! `--engine` and `--each`.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::time::Duration;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
@@ -103,7 +103,7 @@ fn set(entrant: &mut Entrant, key: &str, value: &str) -> Result<(), String> {
     match key {
         _ if value.is_empty() => return Err("the value is missing".into()),
         "name" => entrant.name = value.into(),
-        "cmd" => entrant.cmd = shell_words::split(value).map_err(|cause| cause.to_string())?,
+        "cmd" => entrant.cmd = words(value, MAIN_SEPARATOR)?,
         "proto" => {
             entrant.proto.0 = value.parse::<Protocol>().map_err(|cause| cause.to_string())?
         }
@@ -119,6 +119,14 @@ fn set(entrant: &mut Entrant, key: &str, value: &str) -> Result<(), String> {
         _ => return Err("unknown key; `outflank match --help` lists the keys".into()),
     }
     Ok(())
+}
+
+/// Splits a command as a shell would, except that a backslash stays where it divides folders.
+fn words(command: &str, separator: char) -> Result<Vec<String>, String> {
+    // No argument can hold a NUL, so one can stand in for the separator.
+    let words = shell_words::split(&command.replace(separator, "\0"));
+    let restore = |word: String| word.replace('\0', &separator.to_string());
+    Ok(words.map_err(|cause| cause.to_string())?.into_iter().map(restore).collect())
 }
 
 fn count(text: &str, most: u64) -> Result<u64, String> {
@@ -149,4 +157,17 @@ pub(super) fn clock(text: &str) -> Result<TimeLimit, String> {
     let read =
         || Ok(TimeLimit::Clock { main: time(main)?, increment: Seconds(seconds(increment)?) });
     read().map_err(|cause: String| format!("{cause}; a clock is MAIN+INCREMENT, such as 10+0.1"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_windows_path_keeps_its_backslashes() {
+        let command = r"'C:\Program Files\edax.exe' -book data\book.dat";
+        let expected = [r"C:\Program Files\edax.exe", "-book", r"data\book.dat"];
+        assert_eq!(words(command, '\\').unwrap(), expected);
+        assert_eq!(words(r"./my\ engine -l 3", '/').unwrap(), ["./my engine", "-l", "3"]);
+    }
 }

@@ -156,15 +156,6 @@ fn damage_gives_printable_errors_or_games_that_can_be_written() {
                 _ => _ = bytes.drain(at + 1..bytes.len().min(at + 9)),
             }
         }
-        for item in records(bytes) {
-            match item {
-                Err(error) => assert!(!error.contains(char::is_control), "{error}"),
-                Ok(record) => {
-                    let text = WRITERS.choose(&mut rng).unwrap().format(&record).unwrap();
-                    let empties = |record: &Record| record.game().position().empties();
-                    assert_eq!(empties(&only(&text)), empties(&record), "{text}");
-                }
-            }
-        }
+        crate::fuzzing::records(&bytes);
     }
 }

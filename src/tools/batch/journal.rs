@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -79,7 +79,8 @@ fn lock(path: &Path) -> Result<File, Fault> {
     if path.exists() && !path.is_file() {
         return Err(Fault::Special);
     }
-    let file = File::options().read(true).append(true).create(true).open(path)?;
+    // Not for appending, since Windows cannot shorten a file opened that way.
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => Err(Fault::Busy),
         // Some network file systems have no locks, which is no reason to refuse the work.
@@ -111,6 +112,7 @@ fn recover<A: Answer>(mut file: &File, asked: &str) -> Result<Earlier<A>, Fault>
         }
         start += length;
     }
+    file.seek(SeekFrom::End(0))?;
     earlier.0.values_mut().for_each(|repeats| repeats.reverse());
     Ok(earlier)
 }

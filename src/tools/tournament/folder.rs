@@ -4,7 +4,7 @@
 //! so a kill at any moment leaves at worst the start of one more line.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::MatchError;
@@ -33,7 +33,7 @@ impl Folder {
     pub(super) fn lock(&self) -> Result<Lock, MatchError> {
         fs::create_dir_all(&self.0).map_err(failed("create", &self.0))?;
         let path = self.0.join(LOCK);
-        let file = appending(&path).map_err(failed("create", &path))?;
+        let file = editing(&path).map_err(failed("create", &path))?;
         match file.try_lock() {
             Ok(()) => Ok(Lock { _file: file }),
             Err(TryLockError::WouldBlock) => Err(MatchError::InUse(self.name())),
@@ -100,7 +100,7 @@ impl Folder {
     pub(super) fn journal(&self, sound: u64, _: &Lock) -> Result<Journal, MatchError> {
         let path = self.0.join(GAMES);
         let open = || {
-            let mut file = appending(&path)?;
+            let mut file = editing(&path)?;
             if file.metadata()?.len() > sound {
                 file.set_len(sound)?;
             }
@@ -124,13 +124,14 @@ fn is_torn(line: &[u8]) -> bool {
     }
 }
 
-fn appending(path: &Path) -> io::Result<File> {
-    OpenOptions::new().create(true).read(true).append(true).open(path)
+/// Not for appending, since Windows cannot shorten a file opened that way.
+fn editing(path: &Path) -> io::Result<File> {
+    OpenOptions::new().create(true).truncate(false).read(true).write(true).open(path)
 }
 
 fn last_byte(file: &mut File) -> io::Result<u8> {
     let mut byte = [0];
-    io::Seek::seek(file, io::SeekFrom::End(-1))?;
+    file.seek(SeekFrom::End(-1))?;
     file.read_exact(&mut byte).map(|()| byte[0])
 }
 
@@ -146,6 +147,7 @@ impl Journal {
         let mut write = || {
             let mut line = serde_json::to_vec(game)?;
             line.push(b'\n');
+            self.file.seek(SeekFrom::Start(self.length))?;
             self.file.write_all(&line)?;
             self.file.sync_data().map(|()| self.length += line.len() as u64)
         };

@@ -26,12 +26,17 @@ impl Process {
         assert_eq!(self.0.wait().unwrap().code(), Some(0));
     }
 
+    /// The most that has been resident. Only Linux says.
+    pub fn peak_kib(&self) -> Option<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).ok()?;
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
+        Some(peak.trim_end_matches("kB").trim().parse().unwrap())
+    }
+
     #[cfg(target_os = "linux")]
     #[track_caller]
     pub fn assert_stayed_small(&self) {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.0.id())).unwrap();
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
-        let kib: u64 = peak.trim_end_matches("kB").trim().parse().unwrap();
+        let kib = self.peak_kib().unwrap();
         assert!(kib < 29_000, "{kib} KiB were resident");
     }
 }
@@ -61,6 +66,7 @@ pub struct Hint {
 
 pub struct Client {
     pub process: Process,
+    pub lines_sent: usize,
     lines: Receiver<String>,
 }
 
@@ -75,7 +81,7 @@ impl Client {
         let stdout = BufReader::new(process.0.stdout.take().unwrap());
         let (sender, lines) = mpsc::channel();
         thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
-        Self { process, lines }
+        Self { process, lines_sent: 0, lines }
     }
 
     /// An NBoard engine that has been greeted.
@@ -93,6 +99,7 @@ impl Client {
     }
 
     pub fn send(&mut self, line: impl AsRef<[u8]>) {
+        self.lines_sent += 1;
         let stdin = self.process.0.stdin.as_mut().unwrap();
         stdin.write_all(&[line.as_ref(), b"\n"].concat()).unwrap();
     }

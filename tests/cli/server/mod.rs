@@ -6,5 +6,6 @@ pub mod client;
 mod games;
 mod lifetime;
 mod referee;
+mod soak;
 mod spec;
 mod tripping;

@@ -1,0 +1,18 @@
+//! The library's public face.
+//!
+//! Whatever is public is promised for good, so these are thin wrappers with private fields, and the
+//! types behind them stay free to change.
+
+mod engine;
+mod error;
+mod limits;
+mod position;
+mod records;
+mod report;
+
+pub use engine::{Cancel, Engine};
+pub use error::Error;
+pub use limits::Limits;
+pub use position::{Color, Move, Position};
+pub use records::{Record, Records};
+pub use report::{Certainty, Line, Report};

@@ -1,0 +1,73 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use super::Move;
+use crate::search;
+
+/// How far the scores of a [`Report`] can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Certainty {
+    /// The search stopped short of the end of the game.
+    Estimate,
+    /// It reached the end, but skipped lines that it was this sure about, in percent.
+    Probable(u8),
+    /// The result of perfect play.
+    Exact,
+}
+
+/// A move, the play expected after it, and its score.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// In discs, for the side to move.
+    pub score: f64,
+    /// With passes. An exact line runs to the end of the game.
+    pub moves: Vec<Move>,
+}
+
+/// The result of a search, or of one of its stages.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// Best first, and never empty. A finished game has one line, with no moves.
+    pub lines: Vec<Line>,
+    /// How many moves ahead the search looked.
+    pub depth: usize,
+    /// How far the scores can be trusted.
+    pub certainty: Certainty,
+    /// The number of positions visited.
+    pub nodes: u64,
+    /// The time since the search began.
+    pub elapsed: Duration,
+}
+
+impl Report {
+    pub(super) fn new(report: &search::Report) -> Self {
+        let line = |line: &search::Line| Line {
+            score: line.score.discs(),
+            moves: line.moves.iter().copied().map(Move).collect(),
+        };
+        Self {
+            lines: report.lines.iter().map(line).collect(),
+            depth: report.depth.into(),
+            certainty: match report.certainty {
+                search::Certainty::Exact => Certainty::Exact,
+                other => other.percent().map_or(Certainty::Estimate, Certainty::Probable),
+            },
+            nodes: report.nodes,
+            elapsed: report.elapsed,
+        }
+    }
+
+    /// `None` if the game is over.
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first()?.moves.first().copied()
+    }
+
+    /// That of the best line.
+    pub fn score(&self) -> f64 {
+        self.lines.first().map_or(0.0, |line| line.score)
+    }
+}

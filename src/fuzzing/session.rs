@@ -1,0 +1,57 @@
+//! The whole server, from bytes in to replies out.
+
+use std::io::{self, Cursor, Read};
+use std::time::Duration;
+
+use crate::board::Rules;
+use crate::engine::Settings;
+use crate::protocol::{Service, gtp};
+use crate::session::{Config, converse};
+
+/// Each protocol, with a line that ends any search.
+const PROTOCOLS: [(&str, &str); 4] = [
+    ("gtp", gtp::INTERRUPT),
+    ("nboard", "ping 1"),
+    ("ugi", "stop"),
+    ("cassio", "ENGINE-PROTOCOL stop"),
+];
+
+/// A client that says nothing for a while.
+struct Pause(Duration);
+
+impl Read for Pause {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        std::thread::sleep(self.0);
+        Ok(0)
+    }
+}
+
+/// The first byte picks the protocol and how long searches get. The rest is what the client says.
+pub fn session(bytes: &[u8]) {
+    let Some((&choice, said)) = bytes.split_first() else { return };
+    // Commands may name files, and must find none outside the fuzzer's folder.
+    let leaves_the_folder = |word: &[u8]| word.starts_with(b"/") || word.starts_with(b"..");
+    if said.split(|byte| !byte.is_ascii_graphic()).any(leaves_the_folder) {
+        return;
+    }
+    let (name, interrupt) = PROTOCOLS[usize::from(choice % 4)];
+    let source = Cursor::new([said, b"\n"].concat())
+        .chain(Pause(Duration::from_micros(250) * u32::from(choice / 4 % 8)))
+        .chain(Cursor::new(format!("{interrupt}\n")));
+    let settings = Settings {
+        threads: 2,
+        hash_mib: 1,
+        level: Some(2),
+        ponder: choice >= 128,
+        seed: Some(1),
+        ..Settings::default()
+    };
+    let protocol: Option<Service> = name.parse().ok();
+    let config = Config { protocol, settings, threads_chosen: true, rules: Rules::STANDARD };
+
+    let mut replies = Vec::new();
+    let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    runtime.block_on(converse(config, Box::new(source), &mut replies)).unwrap();
+    let replies = String::from_utf8(replies).unwrap();
+    assert!(!replies.contains(|letter: char| letter.is_control() && letter != '\n'), "{replies:?}");
+}

@@ -1,0 +1,149 @@
+//! The tier for 64-bit Arm. It keeps to the instructions that every such CPU has.
+
+use std::arch::aarch64::*;
+
+use bytemuck::cast;
+
+use super::lanes::Lanes;
+use super::rays::rays;
+use super::{Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, Portable, ROWS_PER_SUM, Row, SUMS};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Neon(());
+
+impl Neon {
+    pub(super) fn detect() -> Option<Self> {
+        std::arch::is_aarch64_feature_detected!("neon").then_some(Self(()))
+    }
+
+    /// The flips towards higher bits, where a borrow finds the first disc that is not the opponent's.
+    #[inline(always)]
+    fn flips_up(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard {
+        let (ray, one) = (self.lanes(rays(square).up), self.lanes([1; 4]));
+        let stops = ray.without(self.lanes([opponent; 4]));
+        let anchor = stops.without(stops.less(one)).and(self.lanes([player; 4]));
+        // The subtraction saturates, so a line with no anchor flips nothing.
+        anchor.less(one).and(ray).union()
+    }
+}
+
+impl Kernel for Neon {
+    type Lanes = Vector;
+
+    #[inline(always)]
+    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
+        // The target has NEON already, so there is nothing to enable.
+        Portable.enter(a, b, c, body)
+    }
+
+    #[inline(always)]
+    fn lanes(self, values: [u64; 4]) -> Vector {
+        Vector(cast(values))
+    }
+
+    #[inline(always)]
+    fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard {
+        // Reversing the bits turns the board half round, which makes down into up.
+        let down = self.flips_up(player.reverse_bits(), opponent.reverse_bits(), square ^ 63);
+        self.flips_up(player, opponent, square) | down.reverse_bits()
+    }
+
+    #[inline(always)]
+    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
+        let mut sums: [int8x16_t; 2] = cast(*rows[0]);
+        // SAFETY: the token proves NEON.
+        unsafe {
+            for row in &rows[1..] {
+                let row: [int8x16_t; 2] = cast(**row);
+                sums = [vqaddq_s8(sums[0], row[0]), vqaddq_s8(sums[1], row[1])];
+            }
+            for sum in &mut sums {
+                *sum = vminq_s8(vmaxq_s8(*sum, vdupq_n_s8(0)), vdupq_n_s8(CEILING));
+            }
+        }
+        cast(sums)
+    }
+
+    #[inline(always)]
+    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
+        let blocks: &[[[[int8x16_t; 4]; 4]; 4]; 2] = bytemuck::cast_ref(weights);
+        let runs: [[[i32; 4]; 4]; 2] = cast(inputs);
+        // SAFETY: the token proves NEON.
+        unsafe {
+            // For each group of units: its first two, then its last two, each in two parts.
+            let mut wide = [[vdupq_n_s32(0); 2]; 4];
+            for part in 0..8 {
+                let (half, sixteen) = (part / 4, part % 4);
+                for group in 0..4 {
+                    let [mut low, mut high] = [vdupq_n_s16(0); 2];
+                    for run in 0..4 {
+                        let inputs = vreinterpretq_s8_s32(vdupq_n_s32(runs[half][sixteen][run]));
+                        let block = blocks[half][run][group][sixteen];
+                        low = vmlal_s8(low, vget_low_s8(inputs), vget_low_s8(block));
+                        high = vmlal_high_s8(high, inputs, block);
+                    }
+                    let [first, last] = wide[group];
+                    wide[group] = [vpadalq_s16(first, low), vpadalq_s16(last, high)];
+                }
+            }
+            cast(wide.map(|[first, last]| vpaddq_s32(first, last)))
+        }
+    }
+}
+
+/// Made only from a token, so its methods may use NEON.
+#[derive(Clone, Copy)]
+pub(crate) struct Vector([uint64x2_t; 2]);
+
+impl Vector {
+    #[inline(always)]
+    fn zip(self, other: Self, operation: impl Fn(uint64x2_t, uint64x2_t) -> uint64x2_t) -> Self {
+        Self([operation(self.0[0], other.0[0]), operation(self.0[1], other.0[1])])
+    }
+
+    /// Subtracts, stopping at zero.
+    #[inline(always)]
+    fn less(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(other, |a, b| unsafe { vqsubq_u64(a, b) })
+    }
+}
+
+impl Lanes for Vector {
+    #[inline(always)]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(other, |a, b| unsafe { vandq_u64(a, b) })
+    }
+
+    #[inline(always)]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(other, |a, b| unsafe { vorrq_u64(a, b) })
+    }
+
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(other, |a, b| unsafe { vbicq_u64(a, b) })
+    }
+
+    #[inline(always)]
+    fn up(self, counts: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(counts, |a, count| unsafe { vshlq_u64(a, cast(count)) })
+    }
+
+    #[inline(always)]
+    fn down(self, counts: Self) -> Self {
+        // SAFETY: a `Vector` proves NEON.
+        self.zip(counts, |a, count| unsafe { vshlq_u64(a, vnegq_s64(cast(count))) })
+    }
+
+    #[inline(always)]
+    fn union(self) -> u64 {
+        // SAFETY: a `Vector` proves NEON.
+        let [first, second]: [u64; 2] = cast(unsafe { vorrq_u64(self.0[0], self.0[1]) });
+        first | second
+    }
+}
