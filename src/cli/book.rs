@@ -38,12 +38,16 @@ Examples:
 #[derive(clap::Subcommand)]
 enum Action {
     /// Start an empty book, for NBoard to learn games into
+    #[command(after_help = "Example:\n  outflank book new my.book --level 12")]
     New(Named),
     /// Extend the most promising lines; the same command carries on where it stopped
+    #[command(after_help = "Example:\n  outflank book grow my.book --time 600")]
     Grow(Grow),
     /// Value the positions of games, up to the first that the level solves
+    #[command(after_help = "Example:\n  outflank book add my.book WTH_2024.wtb --moves 20")]
     Add(Add),
     /// Take in the positions of other books, ours or Edax's
+    #[command(after_help = "Example:\n  outflank book merge my.book other.book")]
     Merge {
         #[command(flatten)]
         book: Named,
@@ -52,6 +56,7 @@ enum Action {
         others: Vec<PathBuf>,
     },
     /// List a position's moves
+    #[command(after_help = "Example:\n  outflank book show book.dat --position f5d6")]
     Show {
         #[command(flatten)]
         book: Named,
@@ -60,6 +65,7 @@ enum Action {
         position: Option<String>,
     },
     /// Check a whole book, and print a summary
+    #[command(after_help = "Example:\n  outflank book info book.dat")]
     Info(Named),
 }
 

@@ -1,0 +1,76 @@
+# Builds an archive for each system. A tag such as v1.2.3 also attaches them to a draft release.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An old image, because a binary needs the C library that it was built with, or a later one.
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          # Static, so that it starts without Microsoft's runtime installed.
+          - { os: windows-2025, target: x86_64-pc-windows-msvc, flags: -C target-feature=+crt-static }
+    runs-on: ${{ matrix.os }}
+    env:
+      TARGET: ${{ matrix.target }}
+      RUSTFLAGS: ${{ matrix.flags }}
+    steps:
+      - uses: actions/checkout@v4
+      - name: Build
+        run: |
+          rustup toolchain install stable --profile minimal --target "$TARGET"
+          cargo +stable install --locked --no-track --path . --target "$TARGET" --root built
+      - name: Check that it plays, and that its vector code agrees with the portable code
+        run: |
+          echo genmove b | built/bin/outflank --level 4 | grep '^= '
+          best=$(built/bin/outflank bench --json | jq -e .nodes)
+          portable=$(built/bin/outflank bench --json --cpu portable | jq -e .nodes)
+          test "$best" = "$portable"
+      - name: Pack
+        run: |
+          name="outflank-$TARGET"
+          mkdir "$name" archives
+          cp -R built/bin/* README.md LICENSE-* docs protocol-spec "$name"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "archives/$name.zip" "$name"
+          else
+            tar -czf "archives/$name.tar.gz" "$name"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.target }}
+          path: archives/*
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          sha256sum outflank-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --repo "$GITHUB_REPOSITORY" outflank-* SHA256SUMS
