@@ -26,12 +26,17 @@ impl Read for Pause {
     }
 }
 
+/// Commands must find no file outside the fuzzer's folder. Control characters do not part words.
+fn may_name_a_distant_file(said: &[u8]) -> bool {
+    let visible = said.iter().filter(|byte| byte.is_ascii_graphic());
+    let text: String = visible.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
+    text.contains('/') && (text.contains("loadsgf") || text.contains("setoption"))
+}
+
 /// The first byte picks the protocol and how long searches get. The rest is what the client says.
 pub fn session(bytes: &[u8]) {
     let Some((&choice, said)) = bytes.split_first() else { return };
-    // Commands may name files, and must find none outside the fuzzer's folder.
-    let leaves_the_folder = |word: &[u8]| word.starts_with(b"/") || word.starts_with(b"..");
-    if said.split(|byte| !byte.is_ascii_graphic()).any(leaves_the_folder) {
+    if may_name_a_distant_file(said) {
         return;
     }
     let (name, interrupt) = PROTOCOLS[usize::from(choice % 4)];
