@@ -111,6 +111,15 @@ fn a_run_carries_on_from_wherever_the_file_was_cut() {
 }
 
 #[test]
+fn results_stored_in_version_1_are_still_taken() {
+    let stored = include_str!("version-1.solved");
+    let out = Out::holding(stored);
+    let resumed = solve("b1a1\nb1c1\n", &format!("--all-moves {}", out.option()));
+    assert!(resumed.stderr.starts_with("0 solved"), "{resumed:?}");
+    assert_eq!(resumed.json(), json_lines(stored));
+}
+
+#[test]
 fn only_new_lines_of_an_edited_input_are_solved() {
     let stored = solve(GAMES, "").success();
     let out = Out::holding(&format!("\u{feff}{}\r\n", stored.replace('\n', "\r\n")));

@@ -65,6 +65,16 @@ fn an_interrupted_run_carries_on() {
 }
 
 #[test]
+fn results_stored_in_version_1_are_still_taken() {
+    let (folder, stored) = (Folder::new(), include_str!("version-1.analysed"));
+    folder.write("games", "f5d6");
+    folder.write("kept", stored);
+    let resumed = folder.analyze("--all-moves --out kept");
+    assert!(resumed.stderr.starts_with("0 analysed"), "{resumed:?}");
+    assert_eq!(resumed.json(), json_lines(stored));
+}
+
+#[test]
 fn a_page_reuses_only_results_that_score_every_move() {
     let folder = Folder::new();
     for (args, fresh) in [("--out plain", "5 analysed"), ("--out full --all-moves", "0 analysed")] {
