@@ -50,6 +50,8 @@ mod api;
 pub mod fuzzing;
 
 pub use api::{
-    Cancel, Certainty, Color, Engine, Error, Limits, Line, Move, Position, Record, Records, Report,
+    Cancel, Certainty, Color, Engine, Error, ErrorKind, Limits, Line, Move, Position, Record,
+    Records, Report,
 };
+#[doc(hidden)]
 pub use cli::run;

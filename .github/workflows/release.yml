@@ -42,6 +42,19 @@ jobs:
           best=$(built/bin/outflank bench --json | jq -e .nodes)
           portable=$(built/bin/outflank bench --json --cpu portable | jq -e .nodes)
           test "$best" = "$portable"
+      - name: Check the parts that differ between systems
+        run: |
+          PATH="$PWD/built/bin:$PATH"
+          cd "$(mktemp -d)"
+          for _ in 1 2; do
+            outflank book grow a.book --level 2 --positions 20
+            outflank solve --size 4 --out solved.jsonl
+            outflank match --engine name=a --engine name=b --each cmd=outflank proto=ugi depth=2 \
+              --games 2 --seed 1 --out played
+          done
+      - name: Check the tag
+        if: github.ref_type == 'tag'
+        run: test "$(built/bin/outflank --version)" = "outflank ${GITHUB_REF_NAME#v}"
       - name: Pack
         run: |
           name="outflank-$TARGET"

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Error, Limits, Position, Report};
+use super::{Error, ErrorKind, Limits, Position, Report};
 use crate::engine::{self, MAX_HASH_MIB, MAX_THREADS, Settings};
 use crate::game;
 use crate::search::{self, Goal};
@@ -48,13 +48,13 @@ impl Engine {
     /// If either number is 0 or absurdly large, or the memory cannot be had.
     pub fn new(threads: usize, table_mib: usize) -> Result<Self, Error> {
         if !(1..=MAX_THREADS).contains(&threads) || !(1..=MAX_HASH_MIB).contains(&table_mib) {
-            return Err(Error::new(format_args!(
+            return Err(Error::invalid(format_args!(
                 "an engine takes 1 to {MAX_THREADS} threads, and a table of 1 to {MAX_HASH_MIB} MiB"
             )));
         }
         let settings = Settings { threads, hash_mib: table_mib, ..Settings::default() };
         let mut engine = engine::Engine::new(settings);
-        engine.prepare().map_err(Error::new)?;
+        engine.prepare().map_err(|cause| Error::new(ErrorKind::Resources, cause))?;
         Ok(Self(engine))
     }
 

@@ -2,13 +2,46 @@
 
 use std::fmt::Display;
 
+use crate::record::ReadError;
+
 /// Why something could not be done. Its message names the cause and, in a file, the place.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Error(String);
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+}
+
+/// What sort of thing went wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A malformed or illegal move, position, game or argument.
+    Invalid,
+    /// A file or other source could not be read. No more games will come from it.
+    Unreadable,
+    /// The system refused memory or a thread.
+    Resources,
+}
 
 impl Error {
-    pub(super) fn new(cause: impl Display) -> Self {
-        Self(cause.to_string())
+    /// What sort of thing went wrong.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    pub(super) fn new(kind: ErrorKind, cause: impl Display) -> Self {
+        Self { kind, message: cause.to_string() }
+    }
+
+    pub(super) fn invalid(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Invalid, cause)
+    }
+
+    pub(super) fn reading(cause: ReadError) -> Self {
+        match cause {
+            ReadError::Io { .. } => Self::new(ErrorKind::Unreadable, cause),
+            ReadError::Record { .. } => Self::invalid(cause),
+        }
     }
 }

@@ -11,8 +11,16 @@ mod records;
 mod report;
 
 pub use engine::{Cancel, Engine};
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use limits::Limits;
 pub use position::{Color, Move, Position};
 pub use records::{Record, Records};
 pub use report::{Certainty, Line, Report};
+
+// Callers may rely on these traits without naming them, so losing one would break them.
+const _: () = {
+    const fn sendable<T: Send>() {}
+    const fn shareable<T: Send + Sync>() {}
+    sendable::<(Engine, Records)>();
+    shareable::<(Cancel, Error, Limits, Line, Move, Position, Record, Report)>();
+};

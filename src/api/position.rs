@@ -58,7 +58,7 @@ impl FromStr for Move {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |cause| Error::new(format_args!("\"{}\" is {cause}", printable(text)));
+        let refuse = |cause| Error::invalid(format_args!("\"{}\" is {cause}", printable(text)));
         text.parse().map(Self).map_err(refuse)
     }
 }
@@ -79,6 +79,7 @@ impl fmt::Debug for Move {
 ///
 /// It prints as its cells from a1 (`X` black, `O` white, `-` empty), a space and the side to move.
 /// It reads from that, with 64, 36 or 16 cells, or from an 8x8 transcript such as `f5d6c3`.
+/// A transcript with no moves, which is empty text, gives the start position.
 ///
 /// ```
 /// use outflank::{Color, Position};
@@ -135,7 +136,7 @@ impl Position {
     ///
     /// If the move is illegal here.
     pub fn play(&self, chosen: Move) -> Result<Self, Error> {
-        let refuse = |cause| Error::new(format_args!("{chosen} is illegal: {cause}"));
+        let refuse = |cause| Error::invalid(format_args!("{chosen} is illegal: {cause}"));
         self.0.play(chosen.0).map(Self).map_err(refuse)
     }
 
@@ -149,7 +150,7 @@ impl FromStr for Position {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let game = parse_line(text, None, RuleSet::default()).map_err(Error::new)?;
+        let game = parse_line(text, None, RuleSet::default()).map_err(Error::invalid)?;
         Ok(Self(game.position()))
     }
 }

@@ -9,7 +9,7 @@ use crate::board::RuleSet;
 use crate::record::{self, Reader};
 
 /// One legal game, finished or not. A position in a file is a game with no moves.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Record(record::Record);
 
 impl Record {
@@ -50,24 +50,27 @@ impl Record {
 /// A bad game gives an error, and the games after it are still read.
 ///
 /// ```
-/// use outflank::Records;
+/// use outflank::{ErrorKind, Records};
 ///
 /// let mut records = Records::from_reader("d3d4d5\nf5d6c3\n".as_bytes())?;
 /// let error = records.next().unwrap().unwrap_err();
+/// assert_eq!(error.kind(), ErrorKind::Invalid);
 /// assert!(error.to_string().contains("line 1: move 2 (d4) is illegal"));
 /// assert_eq!(records.next().unwrap()?.moves().len(), 3);
+///
+/// assert_eq!(Records::open("-").unwrap_err().kind(), ErrorKind::Unreadable);
 /// # Ok::<(), outflank::Error>(())
 /// ```
 pub struct Records(Reader);
 
 impl Records {
-    /// Opens a file or a match folder. `-` is standard input.
+    /// Opens a file or a match folder.
     ///
     /// # Errors
     ///
     /// If it cannot be read.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Reader::open(path.as_ref(), None, RuleSet::default()).map(Self).map_err(Error::new)
+        Reader::open_file(path.as_ref(), None, RuleSet::default()).map(Self).map_err(Error::reading)
     }
 
     /// Reads any source of bytes. WTHOR games then lack their names, which are in other files.
@@ -78,7 +81,7 @@ impl Records {
     pub fn from_reader(source: impl Read + Send + 'static) -> Result<Self, Error> {
         let source = Ok(Box::new(source) as _);
         let reader = Reader::new("the input".into(), source, None, None, RuleSet::default());
-        reader.map(Self).map_err(Error::new)
+        reader.map(Self).map_err(Error::reading)
     }
 }
 
@@ -86,7 +89,7 @@ impl Iterator for Records {
     type Item = Result<Record, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        Some(self.0.next()?.map(|entry| Record(entry.record)).map_err(Error::new))
+        Some(self.0.next()?.map(|entry| Record(entry.record)).map_err(Error::reading))
     }
 }
 

@@ -50,6 +50,11 @@ impl Symmetry {
         distinct
     }
 
+    /// The one board that stands for all eight orientations.
+    pub(crate) fn least_image(board: Board, size: Size) -> Board {
+        Self::ALL.into_iter().map(|symmetry| symmetry.board(board, size)).fold(board, Ord::min)
+    }
+
     pub(crate) fn board(self, board: Board, size: Size) -> Board {
         Board { player: self.set(board.player, size), opponent: self.set(board.opponent, size) }
     }

@@ -8,10 +8,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use bytemuck::{Pod, Zeroable};
 
 use super::cache::{Cache, Stamp};
-use super::entry::{Continuation, Entry, least_image, move_of};
+use super::entry::{Continuation, Entry, move_of};
 use super::error::Fault;
 use super::index::{read, read_list};
-use crate::board::{Board, Position, Rules};
+use crate::board::{Board, Position, Rules, Size, Symmetry};
 use crate::eval::Score;
 use crate::game::MAX_LEVEL;
 
@@ -116,7 +116,7 @@ impl EdaxBook {
         }
         let cache = Cache::open(path, stamp, count, &|note| {
             scan(&file, count, |stored, offset| {
-                note(least_image(stored.board(), Rules::STANDARD), offset)
+                note(Symmetry::least_image(stored.board(), Size::Eight), offset)
             })
         })?;
         let level = { header.level }.clamp(0, MAX_LEVEL.into()) as u8;
@@ -126,7 +126,7 @@ impl EdaxBook {
     pub(super) fn entry(&self, position: &Position) -> Result<Option<Entry>, Fault> {
         let (file, cache) = &*self.unchanged_files()?;
         let (mut file, mut stored) = (file, Stored::blank());
-        cache.find(least_image(position.board(), Rules::STANDARD), |offset| {
+        cache.find(Symmetry::least_image(position.board(), Size::Eight), |offset| {
             file.seek(SeekFrom::Start(offset))?;
             stored.read(&mut file, offset)?;
             Ok(stored.entry().and_then(|(_, entry)| entry.turned(stored.board(), position)))

@@ -43,6 +43,12 @@ impl Entry {
         !self.exact && self.level < level
     }
 
+    /// Whether its search left out some of the legal moves of `position`.
+    pub(crate) fn is_partial(&self, position: &Position) -> bool {
+        let searched = self.moves.iter().filter(|each| each.searched.is_some());
+        searched.count() < position.moves().count_ones() as usize
+    }
+
     pub(crate) fn value(&self) -> Option<Value> {
         self.moves.iter().map(|each| each.value).reduce(Value::best)
     }
@@ -86,14 +92,10 @@ impl Entry {
 
 /// The one position that stands for all eight orientations and both colours.
 pub(crate) fn canonical(position: &Position) -> Position {
-    with_black_to_move(least_image(position.board(), position.rules()), position.rules())
-}
-
-pub(super) fn least_image(board: Board, rules: Rules) -> Board {
-    Symmetry::ALL
-        .map(|symmetry| symmetry.board(board, rules.size))
-        .into_iter()
-        .fold(board, Ord::min)
+    with_black_to_move(
+        Symmetry::least_image(position.board(), position.rules().size),
+        position.rules(),
+    )
 }
 
 pub(super) fn with_black_to_move(board: Board, rules: Rules) -> Position {

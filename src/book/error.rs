@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::board::Rules;
-use crate::record::printable;
+use crate::record::printable_path;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} the book {file}: {fault}")]
@@ -61,7 +61,7 @@ impl Fault {
     }
 
     pub(super) fn during(self, action: &'static str, path: &Path) -> BookError {
-        BookError { action, file: printable(&path.to_string_lossy()), fault: self }
+        BookError { action, file: printable_path(path), fault: self }
     }
 
     /// Gives the end of the file its meaning.

@@ -8,11 +8,11 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
 
-use super::entry::{Continuation, Entry, code_of, least_image, move_of};
+use super::entry::{Continuation, Entry, code_of, move_of};
 use super::error::Fault;
 use super::index::{Index, WORD_BYTES, read, read_list};
 use super::value::Value;
-use crate::board::{Board, Position, RuleSet, Rules, Size};
+use crate::board::{Board, Position, RuleSet, Rules, Size, Symmetry};
 use crate::eval::{DISC, Score};
 use crate::game::MAX_LEVEL;
 
@@ -125,11 +125,15 @@ impl OwnBook {
 
     pub(super) fn entry(&self, position: &Position) -> Result<Option<Entry>, Fault> {
         let mut file = &self.file;
-        self.index.find(&self.file, least_image(position.board(), self.rules), |offset| {
-            let mut offset = file.seek(SeekFrom::Start(offset))?;
-            let (stored, entry) = self.read_entry(&mut file, &mut offset)?;
-            Ok(entry.turned(stored.board(), position))
-        })
+        self.index.find(
+            &self.file,
+            Symmetry::least_image(position.board(), self.rules.size),
+            |offset| {
+                let mut offset = file.seek(SeekFrom::Start(offset))?;
+                let (stored, entry) = self.read_entry(&mut file, &mut offset)?;
+                Ok(entry.turned(stored.board(), position))
+            },
+        )
     }
 
     /// Checks every byte of the file on the way.

@@ -34,6 +34,10 @@ impl Tree {
         self.level
     }
 
+    pub(crate) fn raise_level(&mut self, level: u8) {
+        self.level = self.level.max(level);
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
@@ -55,7 +59,7 @@ impl Tree {
 
     pub(crate) fn merge(&mut self, book: &Book) -> Result<(), BookError> {
         book.require(self.rules)?;
-        self.level = self.level.max(book.level);
+        self.raise_level(book.level);
         book.for_each(|position, entry| self.insert(&position, entry))
     }
 
@@ -110,7 +114,7 @@ impl Tree {
         existing()?;
         let _turn = lock(path)?;
         if let Some(book) = existing()? {
-            self.level = self.level.max(book.level);
+            self.raise_level(book.level);
             book.for_each(|position, entry| self.insert(&position, entry))?;
         }
         self.back_up();

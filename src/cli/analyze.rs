@@ -54,7 +54,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let batch = args.batch.with(settings(options)?);
     let all_moves = args.all_moves || args.html.is_some();
     let study = Study {
-        rule_set: options.rule_set,
+        rule_set: options.rule_set(),
         level: batch.settings.level,
         move_time: batch.settings.move_time,
         scope: Scope { skipped: args.from_move - 1, all_moves },
@@ -86,7 +86,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 }
 
 fn settings(options: &Options) -> Result<Settings, Failure> {
-    let is_standard = options.rule_set == RuleSet::default();
+    let is_standard = options.rule_set() == RuleSet::default();
     let usual = if is_standard { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
     let level = options.level.or(options.move_time.is_none().then_some(usual));
     Ok(Settings { level, ..options.settings()? })
@@ -105,12 +105,13 @@ impl Args {
             words => {
                 let text =
                     Vec::from_iter(words.iter().map(|word| word.to_string_lossy())).join(" ");
-                let game = parse_line(&text, options.size, options.rule_set).map_err(|cause| {
-                    let text = printable(&text);
-                    Failure::input(format!(
-                        "there is no file \"{text}\", and as a transcript: {cause}"
-                    ))
-                })?;
+                let game =
+                    parse_line(&text, options.size, options.rule_set()).map_err(|cause| {
+                        let text = printable(&text);
+                        Failure::input(format!(
+                            "there is no plain file \"{text}\", and as a transcript: {cause}"
+                        ))
+                    })?;
                 Ok(Input::single(game, self.batch.shard))
             }
         }

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::batch::all_were_read;
 use super::options::{count_up_to, discs, seconds};
 use super::{Failure, Options};
-use crate::board::{RuleSet, Rules};
+use crate::board::{Rules, Size};
 use crate::book::{Book, Tree};
-use crate::record::printable;
+use crate::record::printable_path;
 use crate::tools::book::{Growth, Listing, Summary, Tally, Workshop};
 use crate::tools::notice;
 
@@ -125,36 +125,43 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 /// The options with the book's size and rules. It is an error if they ask for others.
 fn suited(options: &Options, book: &Book) -> Result<Options, Failure> {
     let Rules { size, set } = book.rules;
-    let asked = Some(options.rule_set).filter(|&asked| asked != RuleSet::default());
-    book.require(Rules { size: options.size.unwrap_or(size), set: asked.unwrap_or(set) })?;
+    let set = options.rules_asked.unwrap_or(set);
+    book.require(Rules { size: options.size.unwrap_or(size), set })?;
     Ok(options.with_rules(book.rules))
 }
 
-/// An empty tree to be saved into `path`, and the options for its game.
-fn target(path: &Path, options: &Options) -> Result<(Tree, Options), Failure> {
+/// An empty tree to be saved into `path`, and the options for its game. A new book takes the size
+/// of its `content`, unless the options name one.
+fn target(
+    path: &Path,
+    options: &Options,
+    content: impl FnOnce() -> Option<Size>,
+) -> Result<(Tree, Options), Failure> {
     if path == Path::new("-") {
         return Err(Failure::usage("a book needs a file of its own"));
     }
-    let (options, usual) = if path.exists() {
+    let (options, level) = if path.exists() {
         let book = Book::open_to_write(path)?;
         (suited(options, &book)?, book.level)
     } else {
-        let is_standard = options.rules() == Rules::STANDARD;
-        let usual = if is_standard { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
-        (options.with_rules(options.rules()), usual)
+        let size = options.size.or_else(content).unwrap_or_default();
+        let rules = Rules { size, set: options.rule_set() };
+        let usual = if rules == Rules::STANDARD { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
+        (options.with_rules(rules), options.level.unwrap_or(usual))
     };
-    Ok((Tree::new(options.rules(), options.level.unwrap_or(usual)), options))
+    Ok((Tree::new(options.rules(), level), options))
 }
 
 fn create(path: &Path, options: &Options) -> Result<(), Failure> {
     if path.exists() {
-        return Err(Failure::input(format!("{} exists", printable(&path.to_string_lossy()))));
+        return Err(Failure::input(format!("{} exists", printable_path(path))));
     }
-    Ok(target(path, options)?.0.save(path)?)
+    Ok(target(path, options, || None)?.0.save(path)?)
 }
 
 fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
-    let (tree, options) = target(&args.book.path, options)?;
+    let size = || Some(options.position(args.position.as_deref()).ok()?.rules().size);
+    let (tree, options) = target(&args.book.path, options, size)?;
     let growth = Growth {
         root: options.position(args.position.as_deref())?,
         breadth: args.breadth,
@@ -167,7 +174,13 @@ fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
 }
 
 fn add(args: &Add, options: &Options) -> Result<(), Failure> {
-    let (tree, options) = target(&args.book.path, options)?;
+    let size = || {
+        // A pipe cannot be read twice.
+        let file = args.games.first().filter(|path| path.is_file() || path.is_dir())?;
+        let first = options.reader(file).ok()?.find_map(Result::ok)?;
+        Some(first.record.game().start().rules().size)
+    };
+    let (tree, options) = target(&args.book.path, options, size)?;
     let mut readers = args.games.iter().map(|path| options.reader(path));
     // A mistyped name should not leave an empty book behind.
     let first = readers.next().transpose()?;
@@ -189,9 +202,11 @@ fn add(args: &Add, options: &Options) -> Result<(), Failure> {
 fn merge(path: &Path, others: &[PathBuf], options: &Options) -> Result<(), Failure> {
     let others = others.iter().map(|other| Book::open(other)).collect::<Result<Vec<_>, _>>()?;
     // The level is the highest among the books, unless the user asks for more.
-    let mut options = suited(options, &others[0])?;
-    options.level.get_or_insert(0);
-    let (mut tree, _) = target(path, &options)?;
+    let own = path.exists().then(|| Book::open_to_write(path)).transpose()?;
+    let mut options = suited(options, own.as_ref().unwrap_or(&others[0]))?;
+    let least = *options.level.get_or_insert(0);
+    let (mut tree, _) = target(path, &options, || None)?;
+    tree.raise_level(least);
     others.iter().try_for_each(|other| tree.merge(other))?;
     Ok(tree.save(path)?)
 }

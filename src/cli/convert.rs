@@ -7,7 +7,7 @@ use clap::{ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
 use super::{Failure, Options};
-use crate::record::{Output, Replacement, printable};
+use crate::record::{Output, Replacement, printable_path};
 use crate::tools::convert::{ConvertError, Tally, convert};
 use crate::tools::{notice, progress_bar};
 
@@ -88,7 +88,7 @@ fn to_file(
     input: &Path,
     write: impl FnOnce(&mut Replacement) -> Result<Tally, ConvertError>,
 ) -> Result<Tally, Failure> {
-    let name = printable(&path.to_string_lossy());
+    let name = printable_path(path);
     if Replacement::would_destroy(path, input) {
         return Err(Failure::usage(format_args!("{name} is the input; name another for --out")));
     }

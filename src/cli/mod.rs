@@ -83,7 +83,7 @@ impl Cli {
     }
 }
 
-/// Runs the `outflank` program with the arguments of this process.
+/// The `outflank` program. It takes over the process, and is public only for `main`.
 ///
 /// The exit status is 0 when done, 1 for bad input or a failed check, and 2 for bad usage.
 pub fn run() -> ExitCode {

@@ -73,9 +73,9 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "4|6|8")]
     pub(super) size: Option<Size>,
 
-    /// standard, edge-capture, no-pass or edge-capture,no-pass
-    #[arg(long = "rules", global = true, value_name = "LIST", default_value_t)]
-    pub(super) rule_set: RuleSet,
+    /// standard, edge-capture, no-pass or edge-capture,no-pass [default: standard]
+    #[arg(long = "rules", global = true, value_name = "LIST")]
+    pub(super) rules_asked: Option<RuleSet>,
 
     /// Append every line in and out, and search summaries, to FILE
     #[arg(long, global = true, value_name = "FILE")]
@@ -122,12 +122,16 @@ impl Options {
         self.cpu.unwrap_or_else(Cpu::best)
     }
 
+    pub(super) fn rule_set(&self) -> RuleSet {
+        self.rules_asked.unwrap_or_default()
+    }
+
     pub(super) fn rules(&self) -> Rules {
-        Rules { size: self.size.unwrap_or_default(), set: self.rule_set }
+        Rules { size: self.size.unwrap_or_default(), set: self.rule_set() }
     }
 
     pub(super) fn with_rules(&self, Rules { size, set }: Rules) -> Self {
-        Self { size: Some(size), rule_set: set, ..self.clone() }
+        Self { size: Some(size), rules_asked: Some(set), ..self.clone() }
     }
 
     /// Where the value of `--position` leads, or else the start.
@@ -137,12 +141,12 @@ impl Options {
 
     /// The value of `--position`, with the moves that it gives.
     pub(super) fn game(&self, text: Option<&str>) -> Result<Game, Failure> {
-        let game = parse_line(text.unwrap_or_default(), self.size, self.rule_set);
+        let game = parse_line(text.unwrap_or_default(), self.size, self.rule_set());
         game.map_err(|cause| Failure::input(format_args!("--position: {cause}")))
     }
 
     pub(super) fn reader(&self, path: &Path) -> Result<Reader, ReadError> {
-        Reader::open(path, self.size, self.rule_set)
+        Reader::open(path, self.size, self.rule_set())
     }
 
     /// Prints one result, as text or as JSON.

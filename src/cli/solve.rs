@@ -50,7 +50,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         notice("note: --level does not limit solve; --depth and --move-time do");
     }
     let question = Question {
-        rule_set: options.rule_set,
+        rule_set: options.rule_set(),
         all_moves: args.all_moves,
         outcome_only: args.wld,
         depth: args.depth,

@@ -10,6 +10,7 @@ use std::path::Path;
 use bytemuck::Pod;
 
 use crate::kernel::OutOfMemory;
+use crate::record::Replacement;
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are stored as they lie in memory");
 
@@ -44,16 +45,10 @@ pub(crate) struct Envelope {
 impl Envelope {
     /// Replaces the file only once its new contents are complete.
     pub(crate) fn save(&self, path: &Path, contents: &[u8]) -> io::Result<()> {
-        let mut unfinished = path.as_os_str().to_owned();
-        unfinished.push(format!(".{}.part", std::process::id()));
-        let write = || {
-            let mut file = File::create(&unfinished)?;
-            file.write_all(&self.header(contents))?;
-            file.write_all(contents)?;
-            file.sync_all()?;
-            std::fs::rename(&unfinished, path)
-        };
-        write().inspect_err(|_| drop(std::fs::remove_file(&unfinished)))
+        let mut file = Replacement::create(path)?;
+        file.write_all(&self.header(contents))?;
+        file.write_all(contents)?;
+        file.commit()
     }
 
     fn header(&self, contents: &[u8]) -> Vec<u8> {

@@ -14,6 +14,7 @@ use super::proof::ProofOrder;
 use super::{DISC, Linear, Network, Spread, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
+use crate::record::printable_path;
 
 const ENVELOPE: Envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
 
@@ -22,7 +23,7 @@ const LINEAR: u32 = 2;
 const HANDMADE: u32 = 3;
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the weights in {}: {cause}", .path.display())]
+#[error("cannot use the weights in {}: {cause}", printable_path(.path))]
 pub(crate) struct WeightsError {
     path: PathBuf,
     cause: Damage,

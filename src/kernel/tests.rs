@@ -147,6 +147,18 @@ fn layers_match_wide_arithmetic_even_at_the_largest_weights() {
 }
 
 #[test]
+fn scaled_sums_round_alike_on_every_tier() {
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
+    for _ in 0..200 {
+        let (sum, terms, factor): ([f32; 16], [f32; 16], f32) = rng.random();
+        let plain: [f32; 16] = array::from_fn(|lane| sum[lane] + terms[lane] * factor);
+        for cpu in Cpu::available() {
+            assert_eq!(with_kernel!(cpu, |kernel| kernel.add_scaled(sum, terms, factor)), plain);
+        }
+    }
+}
+
+#[test]
 fn an_impossible_allocation_is_an_error() {
     assert!(LargeArray::<u64>::zeroed(usize::MAX / 64).is_err());
     assert!(LargeArray::<u64>::zeroed(usize::MAX).is_err());

@@ -64,10 +64,12 @@ pub(super) fn scan_game(text: &str) -> Option<Scanned> {
 /// Scans from a `{`. `None` if the text ends first.
 pub(super) fn scan_object(text: &str) -> Option<Scanned> {
     let (mut depth, mut in_string, mut escaped) = (0, false, false);
-    let is_one_line = starts_object(text);
+    // In JSON lines, the next record opens with the same key.
+    let key = text.strip_prefix("{\"").and_then(|rest| rest.find('"'));
+    let opening = key.map(|length| &text[..length + 3]);
     for (at, byte) in text.bytes().enumerate() {
         match byte {
-            b'\n' if is_one_line && text[at + 1..].starts_with("{\"version\"") => {
+            b'\n' if opening.is_some_and(|opening| text[at + 1..].starts_with(opening)) => {
                 return Some((at, Err(RecordError::CutShort)));
             }
             b'\n' if in_string => return Some((at, Err(RecordError::CutShort))),

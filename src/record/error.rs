@@ -11,7 +11,7 @@ use crate::game::MoveError;
 pub(crate) enum RecordError {
     #[error("cell {number} is {found}; a cell is X, O or -")]
     Cell { number: usize, found: Excerpt },
-    #[error("the side to move (X or O) must follow the cells")]
+    #[error("the side to move (X or O) must follow the cells, or else a cell is missing")]
     NoSide,
     #[error("found {0} cells before the side to move; a position has 16, 36 or 64")]
     CellCount(usize),

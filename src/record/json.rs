@@ -27,16 +27,29 @@ fn find<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
     object.get(key).or_else(|| object.as_object()?.values().find_map(|inner| find(inner, key)))
 }
 
+fn holds_other_moves(object: &Value, moves: &[Value]) -> bool {
+    let own = object.get("moves").and_then(Value::as_array);
+    let mut inner = object.as_object().into_iter().flat_map(|fields| fields.values());
+    own.is_some_and(|own| own != moves) || inner.any(|inner| holds_other_moves(inner, moves))
+}
+
+fn is_square(value: &Value) -> bool {
+    matches!(value.as_str().map(str::parse), Some(Ok(Move::Place(_))))
+}
+
 fn quest(object: &Value, set: RuleSet) -> Result<Record, RecordError> {
     let moves = find(object, "moves").and_then(Value::as_array);
     let moves = moves.ok_or_else(|| RecordError::Json("it has no list of \"moves\"".into()))?;
+    if holds_other_moves(object, moves) {
+        return Err(RecordError::Json("it has several lists of \"moves\"".into()));
+    }
     let mut record = Record::from(Game::new(quest_start(object, set)?));
     for (number, entry) in (1..).zip(moves) {
         let written = match entry.get("m").unwrap_or(entry) {
             Value::String(text) if text == "-" => Ok(Move::Pass),
             Value::String(text) => plain_text(text).trim().parse().map_err(|_| text.clone()),
             // The list may close with how the game ended.
-            Value::Object(_) if number == moves.len() => break,
+            Value::Object(end) if number == moves.len() && !end.values().any(is_square) => break,
             other => Err(other.to_string()),
         };
         let written = written.map_err(|found| not_a_move(record.game(), &found))?;

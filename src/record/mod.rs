@@ -34,7 +34,7 @@ pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
 pub(crate) use replacement::Replacement;
 pub(crate) use sheet::{Note, PerfectPlay, Player, Record};
-pub(crate) use text::{plain, printable};
+pub(crate) use text::{plain, printable, printable_path};
 pub(crate) use transcript::{format_transcript, parse_transcript};
 
 /// The longest record or line, in bytes of UTF-8.

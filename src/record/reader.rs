@@ -9,7 +9,7 @@ use super::decode::Decoder;
 use super::stream::{Found, Stream};
 use super::window::Window;
 use super::wthor::{self, Archive, Header};
-use super::{Record, RecordError, Source, printable, stored};
+use super::{Record, RecordError, Source, printable_path, stored};
 use crate::board::{RuleSet, Size};
 
 #[derive(Debug, thiserror::Error)]
@@ -64,10 +64,19 @@ impl Reader {
         if path == Path::new("-") {
             return Self::new("standard input".into(), Ok(Box::new(io::stdin())), None, size, set);
         }
+        Self::open_file(path, size, set)
+    }
+
+    /// Opens a file or a match folder, whatever its name.
+    pub(crate) fn open_file(
+        path: &Path,
+        size: Option<Size>,
+        set: RuleSet,
+    ) -> Result<Self, ReadError> {
         let source = if path.is_dir() { stored::open_games(path, set) } else { File::open(path) };
         let source = source.map(|file| Box::new(file) as Source);
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
-        Self::new(printable(&path.to_string_lossy()), source, Some(&folder), size, set)
+        Self::new(printable_path(path), source, Some(&folder), size, set)
     }
 
     pub(crate) fn new(

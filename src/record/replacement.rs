@@ -17,6 +17,10 @@ pub(crate) struct Replacement {
 
 impl Replacement {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        if is_open_stream(path) {
+            let file = File::options().append(true).open(path)?;
+            return Ok(Self { file: BufWriter::new(file), names: None });
+        }
         let old = fs::metadata(path).ok();
         if old.as_ref().is_some_and(|old| !old.is_file()) {
             return Ok(Self { file: BufWriter::new(File::create(path)?), names: None });
@@ -40,10 +44,18 @@ impl Replacement {
         let file = self.file.into_inner()?;
         if let Some((draft, path)) = self.names {
             file.sync_all()?;
-            draft.persist(path)?;
+            // Unlike `persist`, this replaces a file that another program has open on Windows.
+            fs::rename(&draft, path)?;
         }
         Ok(())
     }
+}
+
+/// These lead to whatever the shell has redirected a stream to, which may hold earlier output.
+fn is_open_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name))
 }
 
 /// A link keeps pointing to the file.

@@ -1,6 +1,7 @@
 //! Characters as people type them, and as they are safe to show.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 /// The ASCII character that `typed` stands for, where keyboards and word processors differ.
 pub(crate) fn plain(typed: char) -> char {
@@ -42,6 +43,10 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     safe
+}
+
+pub(crate) fn printable_path(path: impl AsRef<Path>) -> String {
+    printable(&path.as_ref().to_string_lossy())
 }
 
 /// Adds `text` as one line, with a backslash before each backslash and each `closer`.

@@ -25,7 +25,7 @@ pub(super) struct Known {
 }
 
 impl Known {
-    pub(super) const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
+    const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
 
     #[inline(always)]
     pub(super) fn best(self) -> Option<Square> {

@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::cache::Known;
 use super::last::NO_SCORE;
 use super::regions::{odd_quarters, quarter};
 use super::worker::Worker;
@@ -13,8 +12,7 @@ use crate::kernel::Kernel;
 /// This layer takes every position with up to this many empties. It has room for 15.
 pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
-/// From this many, a position is kept in the thread's cache, and its children are looked for there.
-const FEWEST_CACHED: u32 = 6;
+/// From this many, a position's children are looked for in the thread's cache.
 const FEWEST_LOOKING_UP: u32 = 8;
 
 /// What makes a move a later choice.
@@ -138,8 +136,7 @@ impl<V: Variant> Worker<'_, V> {
         }
         let variant = self.variant;
         let empty = variant.empty(board);
-        let cached = empty.count_ones() >= FEWEST_CACHED;
-        let known = if cached { self.memory.cache.probe(board) } else { Known::NOTHING };
+        let known = self.memory.cache.probe(board);
         if let Some(bound) = known.settles(alpha) {
             return bound;
         }
@@ -195,9 +192,7 @@ impl<V: Variant> Worker<'_, V> {
                 break square;
             }
         };
-        if cached {
-            self.memory.cache.store(board, known.with(alpha, best, square));
-        }
+        self.memory.cache.store(board, known.with(alpha, best, square));
         best
     }
 }

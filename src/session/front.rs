@@ -56,5 +56,5 @@ pub(super) fn move_at_any_cost(outcome: &Outcome, position: &Position) -> Move {
 /// A file that a client names. Reading a pipe, or our own input, could wait for ever.
 pub(super) fn plain_file(name: &str) -> Result<&Path, String> {
     let path = Some(Path::new(name)).filter(|path| name != "-" && path.is_file());
-    path.ok_or_else(|| format!("there is no file \"{}\"", printable(&excerpt(name))))
+    path.ok_or_else(|| format!("there is no plain file \"{}\"", printable(&excerpt(name))))
 }

@@ -2,7 +2,7 @@
 //!
 //! One thread reads, because a read of stdin cannot be cancelled, and one owns the engine. Between
 //! them a single loop takes requests in order, and goes on reading while the engine works.
-//! Each protocol is a [`Front`](front::Front): a state machine that does no input or output.
+//! Each protocol is a [`Front`](front::Front): a state machine that never touches the streams.
 //! Every queue is bounded, so a client that floods us or stops reading is made to wait.
 
 mod backlog;

@@ -7,9 +7,6 @@ use std::thread;
 /// How many results may wait behind a slow job before the workers pause.
 const BACKLOG: usize = 4096;
 
-/// Searches recurse with their move lists on the stack, and some systems give threads very little.
-const STACK_BYTES: usize = 8 << 20;
-
 #[derive(Debug, thiserror::Error)]
 #[error("cannot start a thread: {0}")]
 pub(crate) struct SpawnError(#[from] std::io::Error);
@@ -42,8 +39,7 @@ pub(crate) fn run_in_order<Worker: Send, Job, Output: Send, Error: From<SpawnErr
                     && result.send(work(&mut worker, job)).is_ok()
                 {}
             };
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            builder.spawn_scoped(scope, serve).map_err(SpawnError::from)?;
+            thread::Builder::new().spawn_scoped(scope, serve).map_err(SpawnError::from)?;
         }
         drop(queue);
         promises.into_iter().map_while(|promise| promise.recv().ok()).try_for_each(deliver)

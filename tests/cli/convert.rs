@@ -205,3 +205,15 @@ fn the_files_of_servers_and_sites_read() {
         }
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn writing_to_a_redirected_stream_keeps_what_it_holds() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("all");
+    fs::write(&path, "kept\n").unwrap();
+    let stream = fs::File::options().append(true).open(&path).unwrap();
+    finish(command("convert - --to transcript --out /dev/stdout").stdout(stream), b"f5\n")
+        .success();
+    assert_eq!(fs::read_to_string(path).unwrap(), "kept\nf5\n");
+}

@@ -79,6 +79,18 @@ fn each_line_is_answered_before_the_next_is_sent() {
 }
 
 #[test]
+fn a_failure_ends_the_run_while_the_pipe_is_still_open() {
+    for tool in ["solve", "analyze"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut child = command(&format!("{tool} - --size 4 -t 2")).stdout(writer).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        writeln!(input, "-----OX--XO----- X\n\n-----OX--XO----- O\n").unwrap();
+        assert!(child.wait().unwrap().success());
+    }
+}
+
+#[test]
 fn a_closed_stdout_cancels_the_searches_in_hand() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);

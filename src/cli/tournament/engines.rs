@@ -9,7 +9,7 @@ use super::pairs;
 use crate::cli::options::seconds;
 use crate::game::MAX_LEVEL;
 use crate::protocol::Protocol;
-use crate::record::printable;
+use crate::record::printable_path;
 use crate::tools::tournament::{Entrant, Seconds, Text, TimeLimit};
 
 /// Written by hand, because clap's derive cannot keep the words of each `--engine` apart.
@@ -75,7 +75,7 @@ impl Args {
             let program = entrant.cmd.first().ok_or(format!("engine {number} has no cmd"))?;
             if entrant.name.is_empty() {
                 let file = Path::new(program).file_name().unwrap_or(program.as_ref());
-                entrant.name = printable(&file.to_string_lossy());
+                entrant.name = printable_path(file);
                 if entrants.iter().any(|earlier| earlier.name == entrant.name) {
                     entrant.name = format!("{}-{number}", entrant.name);
                 }

@@ -113,7 +113,7 @@ impl MatchArgs {
             games: self.games.unwrap_or(if self.sprt.is_some() { 20_000 } else { 100 }),
             gauntlet: self.gauntlet,
             size: Text(options.rules().size),
-            rules: Text(options.rule_set),
+            rules: Text(options.rule_set()),
             time_margin: Seconds(self.time_margin),
             stall: self.stall,
             sprt: sprt.map_err(|cause| format!("--sprt {cause}"))?,

@@ -25,11 +25,15 @@ pub(in crate::record) fn starts_game(line: &str) -> bool {
 pub(in crate::record) fn scan(text: &str) -> Option<usize> {
     let (first_tag, _) = split_tag(text)?;
     let (mut has_moves, mut in_comment, mut after_blank) = (false, false, false);
-    let mut start = 0;
+    let (mut start, mut has_black) = (0, false);
     for whole in text.split_inclusive('\n') {
         let line = whole.strip_suffix('\n')?.trim_matches(|letter| plain(letter) == ' ');
-        let tag = split_tag(line).filter(|_| !in_comment || starts_game(line));
+        // An unclosed comment must not swallow the games after it.
+        let is_real =
+            |&(name, _): &(&str, _)| !in_comment || name == first_tag || starts_game(line);
+        let tag = split_tag(line).filter(is_real);
         let is_next = match tag {
+            Some(("Black", _)) if std::mem::replace(&mut has_black, true) => true,
             Some((name, _)) => start > 0 && (has_moves || name == first_tag),
             None if in_comment || !has_moves => false,
             None => line.starts_with("(;") || (after_blank && is_title(line)),
@@ -41,14 +45,24 @@ pub(in crate::record) fn scan(text: &str) -> Option<usize> {
         after_blank = line.is_empty();
         let moves = if tag.is_some() { line.rsplit(']').next().unwrap_or(line) } else { line };
         has_moves |= !moves.is_empty() && !moves.starts_with(['%', ';', '#']);
-        if let Some(brace) = moves.bytes().rfind(|byte| matches!(byte, b'{' | b'}')) {
-            in_comment = brace == b'{';
-        }
+        in_comment = ends_in_comment(moves, in_comment);
         if !in_comment && moves.rsplit(' ').next().is_some_and(is_result) && !moves.contains(';') {
             return Some(start);
         }
     }
     None
+}
+
+/// Braces mean nothing after a `;`, and a `;` means nothing between braces.
+fn ends_in_comment(line: &str, mut in_comment: bool) -> bool {
+    for byte in line.bytes() {
+        match byte {
+            b'{' | b'}' => in_comment = byte == b'{',
+            b';' if !in_comment => break,
+            _ => {}
+        }
+    }
+    in_comment
 }
 
 fn is_title(line: &str) -> bool {

@@ -128,3 +128,19 @@ fn obf_gives_the_turn_to_the_side_that_can_move() {
     assert_eq!(Output::Obf(Some(51)).format(&record), Output::Obf(None).format(&record));
     assert_eq!(Output::Obf(Some(50)).format(&record), None);
 }
+
+#[test]
+fn a_damaged_game_takes_no_other_with_it() {
+    let unclosed = "[Black \"A\"]\n1. f5 d6 {oh\n\n[Black \"B\"]\n1. f5 f6 {good} *\n";
+    assert_eq!(read(unclosed)[1..], ["f5f6"]);
+    check("[Black \"A\"]\n1. f5 ; :-{\nd6 *\n\n[Black \"B\"]\n1. f5 f6 *\n", &["f5d6", "f5f6"]);
+    check("[Event \"1\"]\n[Black \"A\"]\n\n[Black \"B\"]\n1. f5 f6 *\n", &["", "f5f6"]);
+    let cut = "{\"position\":{\"moves\":[{\"m\":\"f5\"}\n{\"position\":{\"moves\":[\"d3\"]}}\n";
+    assert_eq!(read(cut)[1..], ["d3"]);
+}
+
+#[test]
+fn json_moves_are_never_dropped_in_silence() {
+    check(r#"{"moves":[{"m":"f5"},{"M":"d6"}]}"#, &["move 2 "]);
+    check(r#"{"a":{"moves":["f5"]},"b":{"moves":["d3"]}}"#, &["several lists"]);
+}

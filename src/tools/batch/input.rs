@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::path::Path;
-use std::sync::mpsc::sync_channel;
+use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 use std::{iter, thread};
 
 use super::BatchError;
 use crate::game::Game;
 use crate::record::{ReadError, Reader, Record};
+use crate::search::Cancel;
 use crate::tools::{Shard, SpawnError};
 
 /// How long a pipe may be silent before work starts with the records that have come.
@@ -30,13 +31,15 @@ pub(crate) struct Input {
     rest: Box<dyn Iterator<Item = Item> + Send>,
     /// Counted only for a progress bar, and only if the input can be read twice.
     pub(super) total: Option<u64>,
+    /// Also ends the wait for a silent pipe.
+    pub(super) cancel: Cancel,
 }
 
 impl Input {
     pub(crate) fn single(game: Game, shard: Shard) -> Self {
         let job = Job { number: 1, line: 1, record: game.into() };
         let first = shard.contains(0).then_some(Ok(job)).into_iter().collect();
-        Self { first, rest: Box::new(iter::empty()), total: None }
+        Self { first, rest: Box::new(iter::empty()), total: None, cancel: Cancel::default() }
     }
 
     /// Reads up to `ahead` records at once. `open` may be called twice, and is told whether
@@ -54,7 +57,8 @@ impl Input {
             return Ok(Self::piped(items, ahead)?);
         }
         let total = if io::stderr().is_terminal() { Some(open()?.count() as u64) } else { None };
-        Ok(Self { first: items.by_ref().take(ahead).collect(), rest: Box::new(items), total })
+        let first = items.by_ref().take(ahead).collect();
+        Ok(Self { first, rest: Box::new(items), total, cancel: Cancel::default() })
     }
 
     /// The writer may be waiting for each answer before it sends more, so looking ahead must not block.
@@ -66,7 +70,17 @@ impl Input {
         thread::Builder::new().spawn(move || items.try_for_each(|item| sender.send(item).ok()))?;
         let prompt = iter::from_fn(|| receiver.recv_timeout(PAUSE).ok());
         let first = receiver.recv().into_iter().chain(prompt).take(ahead).collect();
-        Ok(Self { first, rest: Box::new(receiver.into_iter()), total: None })
+        let cancel = Cancel::default();
+        let given_up = cancel.clone();
+        let rest = iter::from_fn(move || {
+            loop {
+                match receiver.recv_timeout(PAUSE) {
+                    Err(RecvTimeoutError::Timeout) if !given_up.is_cancelled() => {}
+                    received => return received.ok(),
+                }
+            }
+        });
+        Ok(Self { first, rest: Box::new(rest), total: None, cancel })
     }
 
     /// How many records are certain to come.

@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Answer;
-use crate::record::printable;
+use crate::record::{printable, printable_path};
 
 /// Far more than an answer takes, so that a foreign file is refused without being held in memory.
 const MAX_LINE: u64 = 1 << 22;
@@ -60,7 +60,7 @@ impl Journal {
         path: &Path,
         asked: &str,
     ) -> Result<(Self, Earlier<A>), JournalError> {
-        let name = printable(&path.to_string_lossy());
+        let name = printable_path(path);
         let opened = lock(path).and_then(|file| Ok((recover(&file, asked)?, file)));
         match opened {
             Ok((earlier, file)) => Ok((Self { name, file }, earlier)),

@@ -102,7 +102,7 @@ impl Batch {
     ) -> Result<Totals, E> {
         let opened = self.out.as_ref().map(|path| Journal::open(path, &inquiry.to_string()));
         let (mut journal, mut earlier) = opened.transpose().map_err(BatchError::from)?.unzip();
-        let (bar, cancel) = (progress_bar(input.total, Q::UNIT), Cancel::default());
+        let (bar, cancel) = (progress_bar(input.total, Q::UNIT), input.cancel.clone());
         let started = Instant::now();
         let mut totals = Totals { done: Q::Answer::DONE, ..Totals::default() };
         let results_on_screen = io::stdout().is_terminal();

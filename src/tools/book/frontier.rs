@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
 use crate::board::{Color, Position};
-use crate::book::{Tree, canonical};
+use crate::book::{Entry, Tree, canonical};
 
 /// The positions below `root` that `tree` lacks at `level`, cheapest first. Its values must have
 /// been backed up. `toll` is in the units of scores.
@@ -36,18 +36,27 @@ pub(super) fn frontier(
                     Some(Reverse((cost + loss + toll, next.board())))
                 }));
             }
-            if entry.is_below(level) {
+            if entry.is_below(level) || (entry.level == level && is_used_up(tree, &position, entry))
+            {
                 return Some(position);
             }
         }
     })
 }
 
+/// Edax lists only the best of the moves that leave its book. Once that has been followed, the
+/// next best must be found.
+fn is_used_up(tree: &Tree, position: &Position, entry: &Entry) -> bool {
+    let mut later = entry.moves.iter().filter_map(|each| position.play(each.played).ok());
+    !entry.exact
+        && entry.is_partial(position)
+        && later.all(|next| next.is_over() || tree.get(&next).is_some())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::board::Rules;
-    use crate::book::Entry;
     use crate::eval::{DISC, Score};
     use crate::record::parse_line;
 
@@ -78,5 +87,19 @@ mod tests {
                 "{expected:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_partial_entry_is_valued_again_once_its_moves_have_been_followed() {
+        let (mut tree, root) = (Tree::new(Rules::STANDARD, 4), after("f5"));
+        let only = |name: &str| {
+            Entry::new(4, false, [(name.parse().unwrap(), Score::from_discs(0))].into_iter())
+        };
+        tree.insert(&root, only("d6"));
+        assert_eq!(frontier(&tree, &root, 4, DISC).next(), Some(canonical(&after("f5d6"))));
+        tree.insert(&after("f5d6"), only("c3"));
+        assert_eq!(frontier(&tree, &root, 4, DISC).next(), Some(canonical(&root)));
+        // A lower level could not replace it, so growth would never get past it.
+        assert_eq!(frontier(&tree, &root, 3, DISC).next(), Some(canonical(&after("f5d6c3"))));
     }
 }

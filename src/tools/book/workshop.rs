@@ -88,15 +88,16 @@ pub(crate) struct Workshop {
 }
 
 impl Workshop {
-    /// Works at the level of `tree`, for at most `time`. The first save loads the file or creates
-    /// it, and shows that it can be written before any work is done.
+    /// Works at the level in `settings` or else that of `tree`, for at most `time`. The first save
+    /// loads the file or creates it, and shows that it can be written before any work is done.
     pub(crate) fn open(
         path: &Path,
         tree: Tree,
         settings: Settings,
         time: Option<Duration>,
     ) -> Result<Self, WorkError> {
-        let (level, cancel) = (tree.level(), stop_after(time).map_err(WorkError::Signals)?);
+        let level = settings.level.unwrap_or(tree.level());
+        let cancel = stop_after(time).map_err(WorkError::Signals)?;
         let mut ledger = Ledger { tree, path: path.into(), next_save: Instant::now() };
         ledger.save()?;
         let batch = Batch { concurrency: settings.threads, settings, out: None };
@@ -177,6 +178,8 @@ impl Workshop {
                 let keep = || {
                     let Some(entry) = entry? else { return Ok(()) };
                     ledger.tree.insert(&position, entry);
+                    // Not sooner, or a mistyped level would stay with the book.
+                    ledger.tree.raise_level(*level);
                     bar.inc(1);
                     if Instant::now() >= ledger.next_save {
                         ledger.save()?;

@@ -71,7 +71,8 @@ impl Frontier {
         children.try_reserve_exact(needed).map_err(|_| TooDeep::OutOfMemory(depth))?;
         for (board, moves) in turns {
             children.extend(
-                squares(moves).map(|square| least_image(rules, rules.child(board, square))),
+                squares(moves)
+                    .map(|square| Symmetry::least_image(rules.child(board, square), rules.size)),
             );
         }
         children.sort_unstable();
@@ -80,13 +81,6 @@ impl Frontier {
         (self.boards, self.depth) = (children, depth);
         Ok(())
     }
-}
-
-fn least_image(rules: Rules, board: Board) -> Board {
-    Symmetry::ALL
-        .into_iter()
-        .map(|symmetry| symmetry.board(board, rules.size))
-        .fold(board, Ord::min)
 }
 
 #[cfg(test)]

@@ -4,14 +4,14 @@
 //! so a kill at any moment leaves at worst the start of one more line.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use super::MatchError;
 use super::plan::Plan;
 use super::standings::Standings;
-use crate::record::printable;
 use crate::record::stored::{self, GAMES, Outcome, PLAN};
+use crate::record::{Replacement, printable_path};
 
 const LOCK: &str = "match.lock";
 
@@ -27,7 +27,7 @@ pub(super) struct Lock {
 
 impl Folder {
     pub(super) fn name(&self) -> String {
-        shown(&self.0)
+        printable_path(&self.0)
     }
 
     pub(super) fn lock(&self) -> Result<Lock, MatchError> {
@@ -49,7 +49,7 @@ impl Folder {
         match File::open(&path).and_then(|file| file.take(MAX_PLAN_BYTES).read_to_end(&mut json)) {
             Ok(_) => Plan::parse(&json)
                 .map(Some)
-                .map_err(|cause| MatchError::Content { place: shown(&path), cause }),
+                .map_err(|cause| MatchError::Content { place: printable_path(&path), cause }),
             Err(cause) if cause.kind() == ErrorKind::NotFound && !has_games() => Ok(None),
             Err(cause) => Err(failed("read", &path)(cause)),
         }
@@ -57,15 +57,13 @@ impl Folder {
 
     pub(super) fn write_plan(&self, plan: &Plan, _: &Lock) -> Result<(), MatchError> {
         let path = self.0.join(PLAN);
-        let draft = path.with_extension("json.new");
         let write = || {
-            let mut file = BufWriter::new(File::create(&draft)?);
+            let mut file = Replacement::create(&path)?;
             serde_json::to_writer_pretty(&mut file, plan)?;
             writeln!(file)?;
-            file.into_inner()?.sync_all()?;
-            fs::rename(&draft, &path)
+            file.commit()
         };
-        write().inspect_err(|_| drop(fs::remove_file(&draft))).map_err(failed("write", &path))
+        write().map_err(failed("write", &path))
     }
 
     /// Enters every stored game in `standings`, and returns how many bytes are sound.
@@ -88,7 +86,7 @@ impl Folder {
             }
             if !line.trim_ascii().is_empty() {
                 let entered = stored::parse(&line).and_then(|game| standings.restore(&game));
-                let place = || format!("{}, line {number}", shown(&path));
+                let place = || format!("{}, line {number}", printable_path(&path));
                 entered.map_err(|cause| MatchError::Content { place: place(), cause })?;
             }
             sound = end;
@@ -157,10 +155,6 @@ impl Journal {
     }
 }
 
-fn shown(path: &Path) -> String {
-    printable(&path.to_string_lossy())
-}
-
 fn failed(action: &'static str, path: &Path) -> impl Fn(io::Error) -> MatchError {
-    move |cause| MatchError::File { action, file: shown(path), cause }
+    move |cause| MatchError::File { action, file: printable_path(path), cause }
 }

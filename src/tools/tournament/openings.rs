@@ -14,7 +14,7 @@ use super::{Entrant, MatchError, balanced};
 use crate::board::{Position, RuleSet, Rules, Size};
 use crate::game::Game;
 use crate::protocol::Protocol;
-use crate::record::{Entry, Reader, format_transcript, parse_line, printable};
+use crate::record::{Entry, Reader, format_transcript, parse_line, printable_path};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Openings {
@@ -42,7 +42,7 @@ impl Openings {
         rounds: usize,
         seed: Option<u64>,
     ) -> Result<(Self, Size), MatchError> {
-        let file = printable(&path.to_string_lossy());
+        let file = printable_path(path);
         let mut rng = seed.map(ChaCha8Rng::seed_from_u64);
         let mut lines = Vec::new();
         for (seen, entry) in (0..).zip(Reader::open(path, size, set)?) {

@@ -84,6 +84,9 @@ fn first_difference(path: &str, ours: &Value, theirs: &Value) -> Option<String> 
                 first_difference(&format!("{path} {number}"), ours, theirs)
             })
         }
+        (Value::Array(ours), Value::Array(theirs)) if ours.iter().any(Value::is_object) => Some(
+            format!("the number of {} is {}, not {}", path.trim_start(), ours.len(), theirs.len()),
+        ),
         _ => (ours != theirs).then(|| {
             let [ours, theirs] = [ours, theirs].map(|value| excerpt(&value.to_string()));
             format!("{} is {ours}, not {theirs}", path.trim_start())

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use crate::eval::envelope::Damage;
 use crate::kernel::OutOfMemory;
+use crate::record::printable_path;
 use crate::tools::SpawnError;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum TrainError {
-    #[error("cannot use {}: {cause}", .path.display())]
+    #[error("cannot use {}: {cause}", printable_path(.path))]
     Read { path: PathBuf, cause: Damage },
-    #[error("cannot write {}: {cause}", .path.display())]
+    #[error("cannot write {}: {cause}", printable_path(.path))]
     Write { path: PathBuf, cause: io::Error },
-    #[error("{} was made with other settings or inputs; choose another --out, or remove it", .0.display())]
+    #[error("{} was made with other settings or inputs; choose another --out, or remove it", printable_path(.0))]
     OtherSettings(PathBuf),
-    #[error("{} holds no self-play games; `outflank train play` makes them", .0.display())]
+    #[error("{} holds no self-play games; `outflank train play` makes them", printable_path(.0))]
     NoGames(PathBuf),
     #[error("there are too few positions to {0}")]
     TooFew(&'static str),

@@ -124,7 +124,7 @@ fn short_small_and_empty_games_end_normally() {
 fn bad_arguments_are_named() {
     run("analyze d3d4d5").assert_fails(1, "move 2 (d4) is illegal");
     run("analyze f5 d6 c9").assert_fails(1, "move 3 (\"c9\") is not a square");
-    run("analyze missing.pgn").assert_fails(1, "there is no file \"missing.pgn\"");
+    run("analyze missing.pgn").assert_fails(1, "there is no plain file \"missing.pgn\"");
     run_with_input("analyze -", "\n").assert_fails(1, "no game was found");
     run("analyze").assert_fails(2, "FILE|TRANSCRIPT");
     run("analyze f5 --from-move 0").assert_fails(2, "--from-move");

@@ -19,6 +19,28 @@ fn growth_ends_on_time_in_mid_search() {
 }
 
 #[test]
+fn a_level_that_valued_nothing_does_not_stay_with_the_book() {
+    let shelf = Shelf::new();
+    shelf.book("new b -l 4");
+    assert_eq!(shelf.book("grow b --time 0.2 -l 60")["level"], 4);
+}
+
+#[test]
+fn a_new_book_takes_the_size_of_what_goes_into_it() {
+    const SMALL: &str = "-----OX--XO-----X";
+    let shelf = Shelf::holding("games", SMALL);
+    assert_eq!(shelf.book("add a games -l 2")["size"], 4);
+    assert_eq!(shelf.book(&format!("grow b -l 2 --position {SMALL}"))["size"], 4);
+}
+
+#[test]
+fn the_log_never_goes_into_a_book() {
+    let shelf = Shelf::holding("b", edax_book([0, 1]));
+    shelf.run("book show b --log b").assert_fails(2, "a file of its own");
+    assert_eq!(shelf.read("b"), edax_book([0, 1]));
+}
+
+#[test]
 fn a_book_grown_to_the_end_has_the_solved_score() {
     for rules in ["standard", "no-pass"] {
         let (shelf, game) = (Shelf::new(), format!("--size 4 --rules {rules}"));
@@ -68,6 +90,10 @@ fn books_of_different_games_do_not_mix() {
     {
         shelf.run(&format!("book {args}")).assert_fails(1, "it is for --size");
     }
+    shelf.book("new odd --rules no-pass");
+    shelf
+        .run("book grow odd --rules standard")
+        .assert_fails(1, "it is for --size 8 --rules no-pass");
     shelf.run("book new six").assert_fails(1, "six exists");
     let from_book =
         |args| shelf.feed(args, "ugi\ngo depth 1\n").success().contains("certainty book");

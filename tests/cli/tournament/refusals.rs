@@ -44,7 +44,10 @@ fn an_engine_that_cannot_start_leaves_the_folder_free() {
         ("cmd='sh -c \"echo no weights >&2; exit 7\"'", "| no weights"),
         ("cmd='yes not an engine at all'", "flooded its output"),
         ("cmd=outflank name=b proto=ugi option.Hash=1 option.Hsh=1", "refused option.Hsh"),
-        ("cmd=outflank name=b proto=ugi option.Weights=new.bin", "there is no file \"new.bin\""),
+        (
+            "cmd=outflank name=b proto=ugi option.Weights=new.bin",
+            "there is no plain file \"new.bin\"",
+        ),
     ] {
         let args = format!("match --engine {QUICK} --engine {keys} --games 2 --out run");
         arena.run(&args).assert_fails(1, message);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::analysis::Analysis;
 use crate::board::Color;
 use crate::game::Game;
-use crate::record::{Replacement, printable};
+use crate::record::{Replacement, printable_path};
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot write {file}: {cause}")]
@@ -78,6 +78,6 @@ impl Page {
     }
 
     fn error(&self, cause: io::Error) -> PageError {
-        PageError { file: printable(&self.path.to_string_lossy()), cause }
+        PageError { file: printable_path(&self.path), cause }
     }
 }

@@ -17,8 +17,8 @@ use tokio::time::{sleep, timeout};
 use super::Fault;
 use super::warden::Warden;
 use crate::protocol::{LineSplitter, excerpt};
-use crate::record::printable;
 use crate::record::stored::End;
+use crate::record::{printable, printable_path};
 use crate::tools::tournament::Entrant;
 
 /// What an engine may print between a command and its answer.
@@ -179,7 +179,7 @@ fn program(entrant: &Entrant) -> io::Result<PathBuf> {
     let program = Path::new(&entrant.cmd[0]);
     match &entrant.dir {
         Some(dir) if !dir.is_dir() => {
-            Err(io::Error::other(format!("dir={} is not a folder", dir.display())))
+            Err(io::Error::other(format!("dir={} is not a folder", printable_path(dir))))
         }
         Some(dir) if program.components().count() > 1 => path::absolute(dir.join(program)),
         _ => Ok(program.into()),

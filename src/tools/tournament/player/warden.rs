@@ -6,7 +6,7 @@
 
 use tokio::process::{Child, Command};
 
-/// Empty on a system without process groups or `/bin/sh`. Only the engine itself is killed there.
+/// Empty on Windows, or without `/bin/sh`. Only the engine itself is killed there.
 pub(super) struct Warden(Option<Child>);
 
 impl Warden {
@@ -23,8 +23,10 @@ impl Warden {
         Self(warden)
     }
 
-    #[cfg(not(unix))]
-    pub(super) fn over(_: &mut Command) -> Self {
+    #[cfg(windows)]
+    pub(super) fn over(engine: &mut Command) -> Self {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        engine.creation_flags(CREATE_NEW_PROCESS_GROUP);
         Self(None)
     }
 
