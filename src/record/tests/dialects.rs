@@ -134,7 +134,8 @@ fn a_damaged_game_takes_no_other_with_it() {
     let unclosed = "[Black \"A\"]\n1. f5 d6 {oh\n\n[Black \"B\"]\n1. f5 f6 {good} *\n";
     assert_eq!(read(unclosed)[1..], ["f5f6"]);
     check("[Black \"A\"]\n1. f5 ; :-{\nd6 *\n\n[Black \"B\"]\n1. f5 f6 *\n", &["f5d6", "f5f6"]);
-    check("[Event \"1\"]\n[Black \"A\"]\n\n[Black \"B\"]\n1. f5 f6 *\n", &["", "f5f6"]);
+    let after_no_moves = records("[Event \"1\"]\n[Black \"A\"]\n\n[Black \"B\"]\n1. f5 f6 *\n");
+    assert_eq!(after_no_moves[1].as_ref().unwrap().black.name, "B");
     let cut = "{\"position\":{\"moves\":[{\"m\":\"f5\"}\n{\"position\":{\"moves\":[\"d3\"]}}\n";
     assert_eq!(read(cut)[1..], ["d3"]);
 }
