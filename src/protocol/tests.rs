@@ -38,6 +38,13 @@ fn word_salad() -> impl Strategy<Value = String> {
     ))
 }
 
+#[test]
+fn a_long_time_keeps_its_last_millisecond() {
+    for line in ["go p2inc 8888888110", "go movetime 31535999999"] {
+        assert_eq!(reprinted::<ugi::Command>(line), line);
+    }
+}
+
 proptest! {
     #![proptest_config(Config {
         cases: 2000,

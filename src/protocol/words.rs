@@ -150,7 +150,8 @@ pub(super) fn decimal(input: &str) -> Parsed<'_, f64> {
 
 /// An overdrawn clock is an empty one.
 pub(super) fn duration(seconds: f64) -> Duration {
-    Duration::from_secs_f64(seconds.clamp(0.0, LONGEST_TIME.as_secs_f64()))
+    // Rounded, because a long time falls a few nanoseconds short, and would print a unit less.
+    Duration::from_micros((seconds.clamp(0.0, LONGEST_TIME.as_secs_f64()) * 1e6).round() as u64)
 }
 
 pub(super) fn seconds(input: &str) -> Parsed<'_, Duration> {

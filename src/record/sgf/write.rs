@@ -38,6 +38,12 @@ fn push_setup(out: &mut String, start: &Position) {
             squares(start.discs(color)).for_each(|square| push_point(out, square));
         }
     }
+    // With no disc placed, readers assume the usual four.
+    if start.board().discs() == 0 {
+        out.push_str("\nAE");
+        let usual = Position::start(start.rules()).board().discs();
+        squares(usual).for_each(|square| push_point(out, square));
+    }
     out.extend(["\nPL[", letter(start.side()), "]"]);
 }
 

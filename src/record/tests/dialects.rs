@@ -145,3 +145,8 @@ fn json_moves_are_never_dropped_in_silence() {
     check(r#"{"moves":[{"m":"f5"},{"M":"d6"}]}"#, &["move 2 "]);
     check(r#"{"a":{"moves":["f5"]},"b":{"moves":["d3"]}}"#, &["several lists"]);
 }
+
+#[test]
+fn an_empty_board_survives_every_format() {
+    crate::fuzzing::records(b"---------------- O;\n");
+}

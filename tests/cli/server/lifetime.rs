@@ -1,9 +1,8 @@
 //! Starting, interrupting, pondering, logging and leaving.
 
-use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
-use super::client::{Client, Process, wait_until};
+use super::client::{Client, wait_until};
 use super::referee::{Referee, START};
 use crate::support::{command, finish, quoted, run, run_with_input};
 
@@ -64,6 +63,10 @@ fn the_end_of_input_cuts_endless_work_short() {
 #[cfg(unix)]
 #[test]
 fn a_closed_stdout_ends_a_silent_search() {
+    use std::io::{BufRead, BufReader, Write};
+
+    use super::client::Process;
+
     for close_stdin in [false, true] {
         let mut process = Process::start(&mut command(FOR_EVER));
         process.0.stdin.as_mut().unwrap().write_all(b"name\ngenmove b\n").unwrap();
