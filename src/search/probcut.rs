@@ -2,7 +2,7 @@
 
 use super::node::Node;
 use super::worker::{Stopped, Worker};
-use crate::board::Variant;
+use crate::board::{Board, Variant};
 use crate::eval::{Comparison, DISC, MAX_SCORE, Spread};
 
 /// How much a search to the end of the game may skip. Greater is more careful.
@@ -18,6 +18,9 @@ const MIDGAME_CAUTION: i32 = 20;
 
 /// The evaluation's errors have long tails, and no search stands behind a cut on it alone.
 const ESTIMATE_CAUTION: i32 = 2;
+
+/// The discs that a side had, at most, in the last moves before a greedy player wiped it out.
+const MOST_IN_DANGER: u32 = 5;
 
 impl Selectivity {
     pub(crate) const ALL: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self::EXACT];
@@ -76,6 +79,14 @@ fn probe_depth(empties: u8, depth: u8) -> u8 {
     }
 }
 
+/// Few discs usually mean many moves, so the evaluation favours the very side that may lose them all.
+#[inline(always)]
+fn is_near_wipe_out(board: Board) -> bool {
+    let (own, other) = (board.player.count_ones(), board.opponent.count_ones());
+    let (fewer, more) = (own.min(other), own.max(other));
+    fewer <= MOST_IN_DANGER && more >= 3 * fewer
+}
+
 /// A deep search that might be skipped: of whether the score is above `alpha`.
 #[derive(Clone, Copy)]
 pub(super) struct Wager {
@@ -105,7 +116,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn midgame_wager(&self, node: &Node, alpha: i32, depth: u8) -> Option<Wager> {
         let guesses = self.shared.margins.get(self.empties(node.board), depth);
-        V::TUNED.then_some(Wager {
+        (V::TUNED && !is_near_wipe_out(node.board)).then_some(Wager {
             guesses,
             caution: MIDGAME_CAUTION,
             below: alpha,

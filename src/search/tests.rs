@@ -7,6 +7,7 @@ use crate::board::testing::{every_game, plain_score, random_position, seeded};
 use crate::board::{Board, Move, Position, Rules, Size, squares};
 use crate::eval::{Score, Weights};
 use crate::kernel::Cpu;
+use crate::record::parse_line;
 
 fn searcher(cpu: Cpu, threads: usize) -> Searcher {
     Searcher::new(cpu, Weights::embedded(Size::Eight).unwrap(), threads, 1).unwrap()
@@ -126,6 +127,19 @@ fn many_threads_and_interruptions_leave_results_exact() {
             assert!(cut.certainty != Certainty::Exact || cut.score() == solved.score());
         }
         assert_solves(&mut crowd, &position, solved.score().rounded());
+    }
+}
+
+#[test]
+fn pruning_does_not_hide_a_wipe_out() {
+    for (game, fatal) in [
+        ("f5f4e3f6d3d2e6d6c6b6g5h4f3f2d7d8", "c7"),
+        ("f5f4e3d6f3f2e6f6g6h6c5b4c4b3c6b7d3c2", "b6"),
+        ("f5f6d3f4e6c2f3d6g4f2e7h3g3h2c5e8c6b6", "c4"),
+    ] {
+        let position = parse_line(game, None, Rules::STANDARD.set).unwrap().position();
+        let report = searcher(Cpu::best(), 1).run(&position, &Plan::to_depth(8));
+        assert_ne!(report.best_move(), fatal.parse().ok(), "{game}");
     }
 }
 
