@@ -39,7 +39,7 @@ impl<V: Variant> Worker<'_, V> {
         selectivity: Selectivity,
     ) -> Result<i32, Stopped> {
         let empties = self.empties(node.board);
-        let wager = self.endgame_wager(empties, alpha, selectivity);
+        let wager = self.endgame_wager(node.board, alpha, selectivity);
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(node.estimate.into())) {
             return Ok(likely_result(bound, alpha));
         }
@@ -86,7 +86,7 @@ impl<V: Variant> Worker<'_, V> {
         {
             return Ok(bound);
         }
-        if let Some(wager) = self.endgame_wager(empties, alpha, selectivity)
+        if let Some(wager) = self.endgame_wager(node.board, alpha, selectivity)
             && let Some(bound) = self.probe(node, wager)?
         {
             return Ok(likely_result(bound, alpha));

@@ -128,11 +128,13 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn endgame_wager(
         &self,
-        empties: u8,
+        board: Board,
         alpha: i32,
         selectivity: Selectivity,
     ) -> Option<Wager> {
-        let &(caution, _) = RUNGS.get(selectivity.rung()).filter(|_| V::TUNED)?;
+        let &(caution, _) =
+            RUNGS.get(selectivity.rung()).filter(|_| V::TUNED && !is_near_wipe_out(board))?;
+        let empties = self.empties(board);
         // Final scores are even, so the line between the two answers is the odd number.
         let line = (alpha | 1) * DISC;
         Some(Wager {

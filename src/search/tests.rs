@@ -144,6 +144,15 @@ fn pruning_does_not_hide_a_wipe_out() {
 }
 
 #[test]
+fn a_selective_search_to_the_end_sees_a_wipe_out() {
+    let game = "f5f6f7f4d3e3f3e2d1g4h4g5h5e6e7d6c5c4b4e1f1c6b7g3f2";
+    let position = parse_line(game, None, Rules::STANDARD.set).unwrap().position();
+    let plan = Plan { depth: 4, finish: Some(Selectivity::ALL[0]), ..Plan::SOLVE };
+    let report = searcher(Cpu::best(), 1).run(&position, &plan);
+    assert!(report.best_move() != "c7".parse().ok() || report.score() == Score::from_discs(-64));
+}
+
+#[test]
 fn without_pruning_the_midgame_search_is_minimax() {
     fn minimax(position: &Position, depth: u8) -> i32 {
         let after = |chosen, depth| -minimax(&position.play(chosen).unwrap(), depth);
