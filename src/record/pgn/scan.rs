@@ -33,7 +33,7 @@ pub(in crate::record) fn scan(text: &str) -> Option<usize> {
             |&(name, _): &(&str, _)| !in_comment || name == first_tag || starts_game(line);
         let tag = split_tag(line).filter(is_real);
         let is_next = match tag {
-            Some(("Black", _)) if std::mem::replace(&mut has_black, true) => true,
+            Some(("Black", _)) if has_black => true,
             Some((name, _)) => start > 0 && (has_moves || name == first_tag),
             None if in_comment || !has_moves => false,
             None => line.starts_with("(;") || (after_blank && is_title(line)),
@@ -42,6 +42,7 @@ pub(in crate::record) fn scan(text: &str) -> Option<usize> {
             return Some(start);
         }
         start += whole.len();
+        has_black |= matches!(tag, Some(("Black", _)));
         after_blank = line.is_empty();
         let moves = if tag.is_some() { line.rsplit(']').next().unwrap_or(line) } else { line };
         has_moves |= !moves.is_empty() && !moves.starts_with(['%', ';', '#']);

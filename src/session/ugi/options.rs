@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -116,10 +117,8 @@ const DEFINITIONS: [Definition; 12] = [
         name: "Weights",
         describe: |_| format!("string default {EMPTY}"),
         set: |options, text| {
-            options.settings.weights = match text {
-                "" | EMPTY => options.at_launch.weights.clone(),
-                name => Some(Weights::load(plain_file(name)?).map_err(|error| error.to_string())?),
-            };
+            let named = loaded(text, Weights::load)?;
+            options.settings.weights = named.or_else(|| options.at_launch.weights.clone());
             Ok(())
         },
     },
@@ -127,16 +126,20 @@ const DEFINITIONS: [Definition; 12] = [
         name: "Book",
         describe: |_| format!("string default {EMPTY}"),
         set: |options, text| {
-            options.settings.book = match text {
-                "" | EMPTY => options.at_launch.book.clone(),
-                name => {
-                    Some(Book::open(plain_file(name)?).map_err(|error| error.to_string())?.into())
-                }
-            };
+            let named = loaded(text, Book::open)?.map(Into::into);
+            options.settings.book = named.or_else(|| options.at_launch.book.clone());
             Ok(())
         },
     },
 ];
+
+/// The file that an option names. None if it names none.
+fn loaded<T, E: Display>(text: &str, load: fn(&Path) -> Result<T, E>) -> Result<Option<T>, String> {
+    match text {
+        "" | EMPTY => Ok(None),
+        name => load(plain_file(name)?).map(Some).map_err(|error| error.to_string()),
+    }
+}
 
 impl Options {
     pub(super) fn new(rules: Rules, settings: Settings) -> Self {
