@@ -78,7 +78,7 @@ pub(crate) const MOST_EMPTIES: usize = 60;
 
 /// Everything that a model knows about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
+#[repr(C, align(32))]
 pub(crate) struct Features {
     /// By shape, then by rotation.
     pub(crate) indices: [[u16; ROTATIONS]; SHAPES],

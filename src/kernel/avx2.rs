@@ -5,8 +5,11 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::lanes::Lanes;
+use super::picks::{Pick, pack};
 use super::rays::{STEPS, rays};
-use super::{Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, ROWS_PER_SUM, Row, SUMS};
+use super::{
+    Bitboard, CEILING, DenseWeights, Digits, HIDDEN, Kernel, NUMBERS, ROWS_PER_SUM, Row, SUMS,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -95,6 +98,36 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
+        let (picks, [left, right]) = (&digits.picks, pack(discs));
+        let board = self.lanes([left, right, left, right]);
+        let sets = self.lanes([sets[0], sets[1], sets[0], sets[1]]);
+        // SAFETY: the token proves AVX2.
+        unsafe {
+            let mut numbers = [_mm256_setzero_si256(); 3];
+            for half in 0..2 {
+                let [a, b, c, d, e] = &picks.long[half];
+                let low = _mm256_add_epi16(board.pairs(a), board.pairs(b));
+                let high = _mm256_add_epi16(board.pairs(d), board.pairs(e));
+                numbers[half] = _mm256_add_epi16(
+                    _mm256_add_epi16(low, board.pairs(c)),
+                    _mm256_mullo_epi16(high, _mm256_set1_epi16(729)),
+                );
+            }
+            let fours =
+                _mm256_add_epi16(board.pairs(&picks.short[0]), board.pairs(&picks.short[1]));
+            let high = _mm_mullo_epi16(_mm256_extracti128_si256::<1>(fours), _mm_set1_epi16(81));
+            let short = _mm_add_epi16(_mm256_castsi256_si128(fours), high);
+            let mut binary = [0; 4];
+            for part in 0..4 {
+                binary[part] = _mm256_movemask_epi8(sets.pick(&picks.binary[part]).1);
+            }
+            numbers[2] = _mm256_set_m128i(cast(binary), short);
+            cast(numbers)
+        }
+    }
+
+    #[inline(always)]
     fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
         // SAFETY: the token proves AVX2.
         unsafe {
@@ -148,6 +181,30 @@ impl Kernel for Avx2 {
 /// Made only from a token, so its methods may use AVX2.
 #[derive(Clone, Copy)]
 pub(crate) struct Vector(pub(super) __m256i);
+
+impl Vector {
+    /// The bits that `pick` asks for, and -1 wherever all of them are set.
+    #[inline(always)]
+    fn pick(self, pick: &Pick) -> (__m256i, __m256i) {
+        // SAFETY: a `Vector` proves AVX2.
+        unsafe {
+            let found =
+                _mm256_and_si256(_mm256_shuffle_epi8(self.0, cast(pick.bytes)), cast(pick.bits));
+            (found, _mm256_cmpeq_epi8(found, cast(pick.bits)))
+        }
+    }
+
+    /// What each pair of a packed board's squares adds to its number.
+    #[inline(always)]
+    fn pairs(self, pick: &Pick) -> __m256i {
+        let (found, opposing) = self.pick(pick);
+        // SAFETY: a `Vector` proves AVX2.
+        unsafe {
+            let digits = _mm256_sub_epi8(_mm256_min_epu8(found, _mm256_set1_epi8(1)), opposing);
+            _mm256_maddubs_epi16(cast(pick.values), digits)
+        }
+    }
+}
 
 impl Lanes for Vector {
     #[inline(always)]

@@ -5,11 +5,13 @@
 //! a list is its lowest digit.
 
 use super::Bitboard;
+#[cfg(target_arch = "x86_64")]
+use super::picks::Picks;
 
 /// Up to 10 squares each.
-const LONG: usize = 32;
+pub(super) const LONG: usize = 32;
 /// Up to 8 squares each.
-const SHORT: usize = 8;
+pub(super) const SHORT: usize = 8;
 /// Up to 16 squares each.
 const BINARY: usize = 4;
 
@@ -34,6 +36,8 @@ pub(crate) struct Digits {
     pub(super) values: [[u8; 64]; 6],
     /// Likewise for the binary lists.
     pub(super) binary_used: u64,
+    #[cfg(target_arch = "x86_64")]
+    pub(super) picks: Picks,
 }
 
 impl Digits {
@@ -45,6 +49,8 @@ impl Digits {
             squares: [[0; 64]; 7],
             values: [[0; 64]; 6],
             binary_used: 0,
+            #[cfg(target_arch = "x86_64")]
+            picks: Picks::NONE,
         };
         let mut index = 0;
         while index < 16 * LISTS {
@@ -52,6 +58,8 @@ impl Digits {
             if place < lists[list].1 {
                 digits.add_to_tables(list, place, lists[list].0[place]);
                 digits.add_to_permutations(list, place, lists[list].0[place]);
+                #[cfg(target_arch = "x86_64")]
+                digits.picks.add(list, place, lists[list].0[place]);
             }
             index += 1;
         }

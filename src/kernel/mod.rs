@@ -19,6 +19,8 @@ mod layers;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pages;
+#[cfg(target_arch = "x86_64")]
+mod picks;
 mod portable;
 mod rays;
 #[cfg(test)]

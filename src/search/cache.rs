@@ -50,27 +50,43 @@ impl Known {
     }
 }
 
-pub(super) struct Cache(Box<[Slot; 1 << INDEX_BITS]>);
+#[derive(Clone, Copy, Zeroable)]
+struct Slots {
+    /// A byte of each slot's hash. These stay in the first-level cache, and answer most probes.
+    tags: [u8; 1 << INDEX_BITS],
+    slots: [Slot; 1 << INDEX_BITS],
+}
+
+pub(super) struct Cache(Box<Slots>);
 
 impl Cache {
     pub(super) fn new() -> Self {
         Self(Box::new(Zeroable::zeroed()))
     }
 
+    /// The index and the tag. Searches wait for this, so it is quicker and rougher than `hash_code`.
     #[inline(always)]
-    fn index(board: Board) -> usize {
-        (board.hash_code() >> (64 - INDEX_BITS)) as usize
+    fn locate(board: Board) -> (usize, u8) {
+        let hash = (board.player.wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            .wrapping_add(board.opponent.wrapping_mul(0xd6e8_feb8_6659_fd93));
+        ((hash >> (64 - INDEX_BITS)) as usize, (hash >> (56 - INDEX_BITS)) as u8)
     }
 
     #[inline(always)]
     pub(super) fn probe(&self, board: Board) -> Known {
-        let slot = &self.0[Self::index(board)];
+        let (index, tag) = Self::locate(board);
+        if self.0.tags[index] != tag {
+            return Known::NOTHING;
+        }
+        let slot = &self.0.slots[index];
         let differs = (slot.player ^ board.player) | (slot.opponent ^ board.opponent);
         if differs == 0 { slot.known } else { Known::NOTHING }
     }
 
     #[inline(always)]
     pub(super) fn store(&mut self, board: Board, known: Known) {
-        self.0[Self::index(board)] = Slot { player: board.player, opponent: board.opponent, known };
+        let (index, tag) = Self::locate(board);
+        self.0.tags[index] = tag;
+        self.0.slots[index] = Slot { player: board.player, opponent: board.opponent, known };
     }
 }

@@ -2,29 +2,23 @@
 //! other threads.
 
 use super::Selectivity;
-use super::midgame::INFINITY;
-use super::node::{Children, Node, sort};
+use super::node::{Children, Node};
 use super::shallow;
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use crate::board::{Size, Symmetry, Variant};
 use crate::eval::DISC;
-use crate::eval::proof::Attempt;
 use crate::kernel::Kernel;
 
 /// For each of these between the evaluation and the score to beat, the next layer takes over one
 /// move sooner, up to two.
 const CLEAR_MARGIN: i32 = 18 * DISC;
 
-/// When every move looks this far short, all will be searched, and their order does not matter.
-const HOPELESS: i32 = 12 * DISC;
-
-/// Large problems order their moves by a search: a ply deep for every few empties past the first
-/// number, and precise within this reach of the score to beat.
-const LOOK_AHEAD_FROM: u8 = 15;
-const EMPTIES_PER_PLY: u8 = 3;
-const LOOK_AHEAD_REACH: i32 = 12 * DISC;
+/// Up to this many empties, a side that looks this far ahead evaluates only a few of its moves,
+/// unless the best of those fails.
+const SHORTLIST_UP_TO: u8 = 15;
+const SHORTLIST_MARGIN: i32 = 2 * DISC;
 
 /// From this many empties, lines of 6x6 often meet as each other's reflections.
 const REFLECTIONS_FROM: u8 = 22;
@@ -93,33 +87,33 @@ impl<V: Variant> Worker<'_, V> {
         }
 
         let task = Task::Endgame { empties: empties - 1, selectivity };
-        let mut verdict = Verdict::NONE;
+        let (line, in_table) = ((alpha | 1) * DISC, empties - 1 > shallow::MOST_EMPTIES);
+        let (mut verdict, mut children) = (Verdict::NONE, Children::new());
+        let shortfall = line - i32::from(node.estimate);
         if let Some(square) = known.and_then(|entry| entry.best_to_the_end(empties)) {
             let board = self.variant.child(node.board, square);
             table.prefetch(board);
-            let child = self.assess(board, square);
-            verdict.add(square, self.test(&child, alpha, task)?, alpha);
+            children.push(self.assess(board, square));
+        } else if empties <= SHORTLIST_UP_TO && shortfall < -SHORTLIST_MARGIN {
+            let position = (node.board, node.moves);
+            let listed = self.shortlist(position, (line, shortfall), in_table, &mut children);
+            if in_table {
+                self.look_up(&children, alpha, selectivity, &mut verdict);
+            }
+            children.truncate(listed);
+            self.order_the_open(node, &mut children, alpha, selectivity, verdict)?;
+        }
+        if let Some(favourite) = children.first() {
+            verdict.add(favourite.square, self.test(favourite, alpha, task)?, alpha);
         }
         if verdict.score <= alpha {
-            let mut children = Children::new();
-            self.expand(
-                node.board,
-                node.moves & !verdict.failed,
-                empties - 1 > shallow::MOST_EMPTIES,
-                &mut children,
-            );
-            if empties - 1 > shallow::MOST_EMPTIES {
-                self.look_up(
-                    &mut children,
-                    alpha,
-                    Draft::endgame(empties - 1, selectivity),
-                    &mut verdict,
-                );
+            children.clear();
+            self.expand(node.board, node.moves & !verdict.failed, in_table, &mut children);
+            if in_table {
+                self.look_up(&children, alpha, selectivity, &mut verdict);
             }
-            if verdict.score <= alpha {
-                self.order_for_proof(node, &mut children, alpha, empties)?;
-                verdict = self.test_all(&children, alpha, task, verdict)?;
-            }
+            self.order_the_open(node, &mut children, alpha, selectivity, verdict)?;
+            verdict = self.test_all(&children, alpha, task, verdict)?;
         }
         let window = (alpha * DISC, (alpha + 1) * DISC);
         table.store(node.board, Entry::new(draft, window, verdict.score * DISC, verdict.best));
@@ -136,43 +130,39 @@ impl<V: Variant> Worker<'_, V> {
 
     /// Enhanced transposition cut-offs: settles the children that the table already knows.
     #[inline(always)]
-    fn look_up(&self, children: &mut Children, alpha: i32, draft: Draft, verdict: &mut Verdict) {
-        children.retain(|child| {
-            let entry = self.shared.table.probe(child.board);
-            let bound = entry.and_then(|entry| entry.settles(draft, !alpha * DISC));
-            bound.inspect(|bound| verdict.add(child.square, -bound / DISC, alpha)).is_none()
-        });
+    fn look_up(
+        &self,
+        children: &[Node],
+        alpha: i32,
+        selectivity: Selectivity,
+        verdict: &mut Verdict,
+    ) {
+        for child in children {
+            if let Some(entry) = self.shared.table.probe(child.board)
+                && let draft = Draft::endgame(self.empties(child.board), selectivity)
+                && let Some(bound) = entry.settles(draft, !alpha * DISC)
+            {
+                verdict.add(child.square, -bound / DISC, alpha);
+            }
+        }
     }
 
+    /// Keeps the children that `verdict` leaves to be searched, in the order to search them.
     #[inline(always)]
-    fn order_for_proof(
+    fn order_the_open(
         &mut self,
         node: &Node,
         children: &mut Children,
         alpha: i32,
-        empties: u8,
+        selectivity: Selectivity,
+        verdict: Verdict,
     ) -> Result<(), Stopped> {
-        let line = (alpha | 1) * DISC;
-        let hopeless = children.iter().all(|child| i32::from(child.estimate) + line > HOPELESS);
-        if hopeless || children.len() < 2 {
-            return Ok(());
+        if verdict.score > alpha {
+            children.clear();
+        } else if verdict.failed != 0 {
+            children.retain(|child| child.square.bit() & verdict.failed == 0);
         }
-        let depth = empties.saturating_sub(LOOK_AHEAD_FROM) / EMPTIES_PER_PLY;
-        let window =
-            ((-line - LOOK_AHEAD_REACH).max(-INFINITY), (LOOK_AHEAD_REACH - line).min(INFINITY));
-        for child in children.iter_mut() {
-            let shortfall = self.value(child, window, depth)? + line;
-            let attempt = Attempt {
-                before: node.board,
-                square: child.square,
-                after: child.board,
-                replies: child.moves,
-                shortfall,
-            };
-            child.rank = self.shared.weights.order.rank(empties, attempt.traits(self.variant));
-        }
-        sort(children);
-        Ok(())
+        self.order_for_proof(node.board, children, (alpha | 1) * DISC, selectivity)
     }
 }
 

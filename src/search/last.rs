@@ -11,30 +11,42 @@ use crate::kernel::{Kernel, last_flip_count};
 /// Below every score.
 pub(super) const NO_SCORE: i32 = -99;
 
-/// Tries each square for the side to move, and if it has no move, for the other side.
+/// The best that the side to move can do on these squares, or `NO_SCORE` if it can play none.
 macro_rules! try_in_turn {
     ($worker:ident, $board:ident, $alpha:ident, $next:ident: $($square:ident => $rest:expr),+) => {{
-        let variant = $worker.variant;
-        let (mut board, mut alpha, mut sign) = ($board, $alpha, 1);
-        loop {
-            $worker.nodes += 1;
-            let mut best = NO_SCORE;
-            $(
-                let flips = variant.flips(board, $square);
-                if flips != 0 {
-                    best = best.max(-$worker.$next(board.with_move($square, flips), !alpha, $rest));
-                    if best > alpha {
-                        break sign * best;
-                    }
+        $worker.nodes += 1;
+        let mut best = NO_SCORE;
+        $(
+            let flips = $worker.variant.flips($board, $square);
+            if flips != 0 {
+                best = best.max(-$worker.$next($board.with_move($square, flips), !$alpha, $rest));
+                if best > $alpha {
+                    return best;
                 }
-            )+
-            if best != NO_SCORE {
-                break sign * best;
             }
-            if sign < 0 || variant.rules().set.no_pass {
-                break sign * variant.final_score(board);
-            }
-            (board, alpha, sign) = (board.passed(), !alpha, -1);
+        )+
+        best
+    }};
+}
+
+/// Runs `$try` for the side to move, and if it has no move, for the other side. That is a call of
+/// its own, since a loop would have the compiler prepare for it, at length, on every visit.
+macro_rules! or_after_pass {
+    ($worker:ident.$try:ident($board:ident, $alpha:ident, $empty:expr)) => {{
+        let (variant, empty) = ($worker.variant, $empty);
+        match $worker.$try($board, $alpha, empty) {
+            NO_SCORE if variant.rules().set.no_pass => variant.final_score($board),
+            NO_SCORE => -variant.kernel().enter(
+                $worker,
+                $board.passed(),
+                (!$alpha, empty),
+                #[inline(always)]
+                |worker, board, (alpha, empty)| match worker.$try(board, alpha, empty) {
+                    NO_SCORE => worker.variant.final_score(board),
+                    best => best,
+                },
+            ),
+            best => best,
         }
     }};
 }
@@ -60,7 +72,11 @@ impl<V: Variant> Worker<'_, V> {
             (early, late) = (early & !square.bit(), late & !square.bit());
             square
         };
-        let (a, b, c, d) = (next(), next(), next(), next());
+        or_after_pass!(self.try_four(board, alpha, [next(), next(), next(), next()]))
+    }
+
+    #[inline(always)]
+    fn try_four(&mut self, board: Board, alpha: i32, [a, b, c, d]: [Square; 4]) -> i32 {
         try_in_turn!(self, board, alpha, last_three:
             a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b])
     }
@@ -72,14 +88,28 @@ impl<V: Variant> Worker<'_, V> {
             board,
             (alpha, empty),
             #[inline(always)]
-            |worker, board, (alpha, [a, b, c])| {
-                try_in_turn!(worker, board, alpha, last_two: a => [b, c], b => [a, c], c => [a, b])
-            },
+            |worker, board, (alpha, empty)| or_after_pass!(worker.try_three(board, alpha, empty)),
         )
     }
 
     #[inline(always)]
-    fn last_two(&mut self, board: Board, alpha: i32, [a, b]: [Square; 2]) -> i32 {
+    fn try_three(&mut self, board: Board, alpha: i32, [a, b, c]: [Square; 3]) -> i32 {
+        try_in_turn!(self, board, alpha, last_two: a => [b, c], b => [a, c], c => [a, b])
+    }
+
+    #[inline(always)]
+    fn last_two(&mut self, board: Board, alpha: i32, empty: [Square; 2]) -> i32 {
+        self.variant.kernel().enter(
+            self,
+            board,
+            (alpha, empty),
+            #[inline(always)]
+            |w, board, (alpha, empty)| or_after_pass!(w.try_two(board, alpha, empty)),
+        )
+    }
+
+    #[inline(always)]
+    fn try_two(&mut self, board: Board, alpha: i32, [a, b]: [Square; 2]) -> i32 {
         try_in_turn!(self, board, alpha, last_one: a => b, b => a)
     }
 

@@ -2,12 +2,15 @@
 //!
 //! `root` deepens stage by stage. `midgame` searches to a depth and counts in fractions of a disc.
 //! The solver searches to the end, with null windows only, and counts in whole discs; it has a
-//! layer for each size of problem: `endgame`, `shallow` and `last`.
+//! layer for each size of problem: `endgame`, `shallow` and `last`. The first leaves its move
+//! order to `choice`.
 //!
 //! An interrupted node returns [`Stopped`](worker::Stopped) and stores nothing, so the tables only
 //! ever hold finished results.
 
 mod cache;
+mod choice;
+mod cost;
 mod endgame;
 mod last;
 mod midgame;

@@ -20,7 +20,7 @@ const ASPIRATION: i32 = DISC;
 const MIDGAME_STOPS_SHORT: u8 = 12;
 
 /// From how many empties each selective search saves the next more than it costs.
-const PAYS_FROM: [u8; 4] = [16, 22, 21, 26];
+const PAYS_FROM: [u8; 4] = [16, 27, 21, 26];
 const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 
 /// Is told of each finished stage, and decides whether to start the next.

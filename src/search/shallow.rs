@@ -13,7 +13,7 @@ use crate::kernel::Kernel;
 pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
 /// From this many, a position's children are looked for in the thread's cache.
-const FEWEST_LOOKING_UP: u32 = 8;
+const FEWEST_LOOKING_UP: u32 = 7;
 
 /// What makes a move a later choice.
 const PER_REPLY: u32 = 4;
