@@ -104,7 +104,7 @@ impl<V: Variant> Worker<'_, V> {
             board,
             (alpha, empty),
             #[inline(always)]
-            |w, board, (alpha, empty)| or_after_pass!(w.try_two(board, alpha, empty)),
+            |worker, board, (alpha, empty)| or_after_pass!(worker.try_two(board, alpha, empty)),
         )
     }
 

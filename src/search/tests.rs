@@ -50,6 +50,15 @@ fn solves_agree_with_plain_search() {
 }
 
 #[test]
+fn solves_large_enough_to_be_sketched_agree_with_plain_search() {
+    let (mut rng, mut searcher) = (seeded(8), searcher(Cpu::best(), 1));
+    for size in [Size::Eight, Size::Six].repeat(3) {
+        let position = random_position(&mut rng, Rules::standard(size), 15);
+        assert_solves(&mut searcher, &position, plain_score(&position));
+    }
+}
+
+#[test]
 fn every_game_agrees_with_plain_search_in_one_searcher() {
     let (mut rng, mut searcher) = (seeded(2), searcher(Cpu::best(), 2));
     for empties in (0..=11).cycle().take(36) {
