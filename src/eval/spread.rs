@@ -16,15 +16,18 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// The largest positions that calibration solves.
+    pub(crate) const MOST_EMPTIES_SOLVED: u8 = 24;
+
     pub(crate) fn reaches_the_end(self) -> bool {
         self.deep >= self.empties
     }
 
     /// Only operations that round alike everywhere, so that searches repeat across machines.
     pub(crate) fn terms(self) -> [f32; TERMS] {
-        // The fits see no further than these limits, and the spread changes little beyond them.
-        let empties = self.empties.min(if self.reaches_the_end() { 26 } else { 56 });
-        let stage = f32::from(empties) / 30.0;
+        // The fits see no further than these limits, and their curves may go anywhere beyond them.
+        let most_empties = if self.reaches_the_end() { Self::MOST_EMPTIES_SOLVED } else { 56 };
+        let stage = f32::from(self.empties.min(most_empties)) / 30.0;
         let shallow = f32::from(self.shallow.min(10)).sqrt();
         let gap = f32::from(self.deep.saturating_sub(self.shallow).min(16));
         let nearness = 1.0 / (1.0 + gap).sqrt();

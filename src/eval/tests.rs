@@ -14,6 +14,19 @@ fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
 }
 
 #[test]
+fn the_shipped_margins_for_searches_to_the_end_are_some_discs_wide_at_any_size() {
+    for size in [Size::Six, Size::Eight] {
+        let spread = Weights::embedded(size).unwrap().spread;
+        for empties in 8..=60 {
+            for shallow in 0..=empties / 2 {
+                let discs = spread.discs(Comparison { empties, shallow, deep: empties });
+                assert!((1.5..10.0).contains(&discs), "{size:?} {empties} {shallow}: {discs}");
+            }
+        }
+    }
+}
+
+#[test]
 fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
     let (mut rng, mut passes) = (seeded(1), 0);
     for (empties, size) in (0..=60).cycle().zip([Size::Six, Size::Eight].repeat(2000)) {

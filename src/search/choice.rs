@@ -25,7 +25,7 @@ const HOPE: i32 = 3 * DISC;
 const WORTH_A_SKETCH: f32 = 2000.0;
 const FACTOR_PER_DEPTH: f32 = 14.0;
 
-/// A selective search is smaller, but the exact one will follow its moves.
+/// A selective search is smaller, but a more careful one may reuse its moves.
 const SELECTIVE_SHARE: f32 = 0.25;
 
 /// With less of a margin than this, a cost is mostly a charge for risk, and overstates the work.
@@ -60,19 +60,20 @@ impl<V: Variant> Worker<'_, V> {
             }
             children.push(Node { board, moves: 0, estimate: 0, square, rank: 0 });
         }
-        let mut widest = i32::MAX;
+        let mut width_limit = i32::MAX;
         for child in children.iter_mut() {
             child.moves = variant.moves(child.board);
             child.rank = breadth(variant, child.moves);
-            widest = widest.min(child.rank);
+            width_limit = width_limit.min(child.rank);
         }
 
-        // The narrowest moves show how wide another may be and still cost less.
+        // The first round takes the narrowest moves. Their costs show how wide another may be and
+        // still cost less, and the second round takes those.
         let (mut listed, mut least, mut best) = (0, f32::MAX, expected);
         for _ in 0..2 {
             let (first, mut looks) = (listed, ArrayVec::<Look, MOST_MOVES>::new());
             for index in first..children.len() {
-                let is_narrow = children[index].rank <= widest;
+                let is_narrow = children[index].rank <= width_limit;
                 children.swap(index, listed);
                 listed += usize::from(is_narrow);
             }
@@ -86,7 +87,7 @@ impl<V: Variant> Worker<'_, V> {
                 least = least.min(cost(empties, child.rank, estimate + line));
                 best = best.min(estimate + line);
             }
-            widest = (least / cost(empties, 1, best - HOPE)).sqrt() as i32;
+            width_limit = (least / cost(empties, 1, best - HOPE)).sqrt() as i32;
         }
         self.nodes += listed as u64;
         listed

@@ -62,7 +62,7 @@ pub(super) fn breadth<V: Variant>(variant: V, replies: Bitboard) -> i32 {
 }
 
 /// The cost of a move from a position with `empties`, which the evaluation puts `shortfall` below
-/// the score to beat. A side with many replies tends to keep them, so breadth counts twice.
+/// the score to beat. A side with many replies tends to keep them, so breadth is squared.
 #[inline(always)]
 pub(super) fn cost(empties: u8, breadth: i32, shortfall: i32) -> f32 {
     let column = (shortfall + DISC / 2).div_euclid(DISC) - LEAST_SHORTFALL;

@@ -15,8 +15,8 @@ use crate::kernel::Kernel;
 /// move sooner, up to two.
 const CLEAR_MARGIN: i32 = 18 * DISC;
 
-/// Up to this many empties, a side that looks this far ahead evaluates only a few of its moves,
-/// unless the best of those fails.
+/// Up to this many empties, a side whose evaluation beats the bound by this much evaluates only a
+/// few of its moves, unless the best of those fails.
 const SHORTLIST_UP_TO: u8 = 15;
 const SHORTLIST_MARGIN: i32 = 2 * DISC;
 

@@ -122,12 +122,7 @@ impl<V: Variant> Worker<'_, V> {
 
     /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
     #[inline(always)]
-    pub(super) fn value(
-        &mut self,
-        node: &Node,
-        window: (i32, i32),
-        depth: u8,
-    ) -> Result<i32, Stopped> {
+    fn value(&mut self, node: &Node, window: (i32, i32), depth: u8) -> Result<i32, Stopped> {
         if depth == 0 {
             return Ok(node.estimate.into());
         }

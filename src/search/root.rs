@@ -19,7 +19,8 @@ const ASPIRATION: i32 = DISC;
 /// The last midgame search before a search to the end stops this many moves short of it.
 const MIDGAME_STOPS_SHORT: u8 = 12;
 
-/// From how many empties each selective search saves the next more than it costs.
+/// From how many empties each selective search saves the next more than it costs. The second
+/// is so like its neighbours that it pays last.
 const PAYS_FROM: [u8; 4] = [16, 27, 21, 26];
 const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 

@@ -50,11 +50,17 @@ fn solves_agree_with_plain_search() {
 }
 
 #[test]
-fn solves_large_enough_to_be_sketched_agree_with_plain_search() {
-    let (mut rng, mut searcher) = (seeded(8), searcher(Cpu::best(), 1));
-    for size in [Size::Eight, Size::Six].repeat(3) {
-        let position = random_position(&mut rng, Rules::standard(size), 15);
-        assert_solves(&mut searcher, &position, plain_score(&position));
+fn solves_large_enough_to_be_sketched_and_split_agree_with_plain_search() {
+    let (mut rng, mut searchers) =
+        (seeded(8), [1, 16].map(|threads| searcher(Cpu::best(), threads)));
+    for rules in every_game().filter(|rules| rules.size != Size::Four) {
+        // The plain search would take minutes where capturing at the edge adds so many moves.
+        let empties = if rules.set.edge_capture { 13 } else { 15 };
+        for _ in 0..2 {
+            let position = random_position(&mut rng, rules, empties);
+            let score = plain_score(&position);
+            searchers.iter_mut().for_each(|searcher| assert_solves(searcher, &position, score));
+        }
     }
 }
 

@@ -114,8 +114,13 @@ impl Batch {
             let is_stored = stored.is_some();
             let usable = stored.filter(|stored| inquiry.accepts(stored));
             let is_fresh = usable.is_none();
-            let mut answer =
-                usable.map_or_else(|| inquiry.answer(engine, &job, &cancel, &bar), Ok)?;
+            let mut answer = match usable {
+                Some(answer) => answer,
+                None => {
+                    engine.prepare()?;
+                    inquiry.answer(engine, &job, &cancel, &bar)?
+                }
+            };
             answer.relocate(&job);
             Ok(Answered { job, answer, is_fresh, is_stored })
         };

@@ -12,7 +12,6 @@ use crate::kernel::Cpu;
 use crate::search::{Cancel, Plan, Searcher};
 
 const DEEPEST: u8 = 12;
-const MOST_EMPTIES_SOLVED: u8 = 24;
 
 /// Searches prune near their window, which is rarely further out than this many discs.
 const MOST_LOPSIDED: f64 = 24.0;
@@ -53,7 +52,7 @@ fn comparisons(
         scores.push((report.depth, report.score().discs()));
         ControlFlow::Continue(())
     });
-    if empties <= MOST_EMPTIES_SOLVED {
+    if empties <= Comparison::MOST_EMPTIES_SOLVED {
         scores.push((empties, searcher.run(position, &Plan::SOLVE).score().discs()));
     }
     let pairs = scores.iter().flat_map(|&first| scores.iter().map(move |&second| (first, second)));
