@@ -1,18 +1,15 @@
 //! Principal variation search to a fixed depth, which is less than the number of empties.
 
-use super::node::{Children, Node, sort};
+use super::node::{Children, Node};
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
-use crate::board::{Bitboard, Square, Variant, squares};
-use crate::eval::{DISC, MAX_SCORE};
+use crate::board::Variant;
+use crate::eval::MAX_SCORE;
 use crate::kernel::Kernel;
 
 /// Beyond every score.
 pub(super) const INFINITY: i32 = MAX_SCORE + 1;
-
-/// Of two moves that look alike, the one with fewer replies is cheaper to prove.
-const RANK_PER_REPLY: i32 = DISC / 4;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the score is above `alpha`, and returns a bound that says so.
@@ -44,7 +41,7 @@ impl<V: Variant> Worker<'_, V> {
             };
         }
         if depth == 1 {
-            return Ok(self.frontier(node, alpha).score);
+            return Ok(self.frontier(node, alpha));
         }
         self.checkpoint()?;
         let (table, draft) = (self.shared.table, Draft::midgame(depth));
@@ -62,62 +59,17 @@ impl<V: Variant> Worker<'_, V> {
         let task = Task::Midgame { depth: depth - 1 };
         let mut verdict = Verdict::NONE;
         if let Some(square) = known.and_then(Entry::best) {
-            let child = self.prefetched_child(node, square, depth);
+            let child = self.one_child(node, square, depth);
             verdict.add(square, self.test(&child, alpha, task)?, alpha);
         }
         if verdict.score <= alpha {
             let mut children = Children::new();
-            self.order(node, node.moves & !verdict.failed, depth, &mut children);
+            let (moves, cull) = (node.moves & !verdict.failed, self.cull(node, alpha, depth));
+            verdict.score = verdict.score.max(self.order((node, moves), depth, cull, &mut children));
             verdict = self.test_all(&children, alpha, task, verdict)?;
         }
         table.store(node.board, Entry::new(draft, (alpha, alpha + 1), verdict.score, verdict.best));
         Ok(verdict.score)
-    }
-
-    /// One move from the horizon, where ordering by evaluation would be the whole search.
-    #[inline(always)]
-    fn frontier(&mut self, node: &Node, enough: i32) -> Verdict {
-        let side = usize::from(self.empties(node.board) % 2);
-        let (mut moves, mut verdict) = (node.moves, Verdict::NONE);
-        while moves != 0 {
-            let history = &self.memory.history[side];
-            let mut favourite = i32::MIN;
-            for square in squares(moves) {
-                favourite =
-                    favourite.max(i32::from(history[square.index()]) << 6 | square.index() as i32);
-            }
-            let square = Square::from_low_bits(favourite as u32);
-            moves ^= square.bit();
-            let score = -i32::from(self.prefetched_child(node, square, 1).estimate);
-            verdict.add(square, score, enough);
-
-            // A running mean of how much a move here has changed the evaluation.
-            let record = &mut self.memory.history[side][square.index()];
-            *record += ((score - i32::from(node.estimate) - i32::from(*record)) >> 2) as i16;
-            if score > enough {
-                break;
-            }
-        }
-        verdict
-    }
-
-    #[inline(always)]
-    fn prefetched_child(&mut self, node: &Node, square: Square, depth: u8) -> Node {
-        let board = self.variant.child(node.board, square);
-        if depth > 2 {
-            self.shared.table.prefetch(board);
-        }
-        self.assess(board, square)
-    }
-
-    #[inline(always)]
-    fn order(&mut self, node: &Node, moves: Bitboard, depth: u8, children: &mut Children) {
-        self.expand(node.board, moves, depth > 2, children);
-        for child in children.iter_mut() {
-            child.rank =
-                i32::from(child.estimate) + RANK_PER_REPLY * child.moves.count_ones() as i32;
-        }
-        sort(children);
     }
 
     /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
@@ -144,7 +96,7 @@ impl<V: Variant> Worker<'_, V> {
             };
         }
         if depth == 1 {
-            return Ok(self.frontier(node, window.1 - 1).score);
+            return Ok(self.frontier(node, window.1 - 1));
         }
         self.checkpoint()?;
         let table = self.shared.table;
@@ -152,7 +104,7 @@ impl<V: Variant> Worker<'_, V> {
             self.value(node, (-INFINITY, INFINITY), depth - 2)?;
         }
         let mut children = Children::new();
-        self.order(node, node.moves, depth, &mut children);
+        self.order((node, node.moves), depth, None, &mut children);
         let best = table.probe(node.board).and_then(Entry::best);
         if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
             children[..=place].rotate_right(1);

@@ -1,6 +1,7 @@
 //! Multi-ProbCut: skipping a deep search whose answer a shallow one makes very likely.
 
 use super::node::Node;
+use super::offspring::Cull;
 use super::worker::{Stopped, Worker};
 use crate::board::{Board, Variant};
 use crate::eval::{Comparison, DISC, MAX_SCORE, Spread};
@@ -46,6 +47,13 @@ struct Guesses {
     probe_depth: u8,
 }
 
+impl Guesses {
+    #[inline(always)]
+    fn estimate_margin(self, caution: i32) -> i32 {
+        i32::from(self.of_estimate) * (caution + ESTIMATE_CAUTION) / 16
+    }
+}
+
 /// By empties, then by depth.
 pub(super) struct Margins(Box<[[Guesses; 64]; 64]>);
 
@@ -81,7 +89,7 @@ fn probe_depth(empties: u8, depth: u8) -> u8 {
 
 /// Few discs usually mean many moves, so the evaluation favours the very side that may lose them all.
 #[inline(always)]
-fn is_near_wipe_out(board: Board) -> bool {
+pub(super) fn is_near_wipe_out(board: Board) -> bool {
     let (own, other) = (board.player.count_ones(), board.opponent.count_ones());
     let (fewer, more) = (own.min(other), own.max(other));
     fewer <= MOST_IN_DANGER && more >= 3 * fewer
@@ -101,7 +109,7 @@ impl Wager {
     /// The likely bound, if the evaluation alone is far enough from the window.
     #[inline(always)]
     pub(super) fn on_estimate(self, estimate: i32) -> Option<i32> {
-        let margin = i32::from(self.guesses.of_estimate) * (self.caution + ESTIMATE_CAUTION) / 16;
+        let margin = self.guesses.estimate_margin(self.caution);
         if estimate - margin >= self.above {
             Some(estimate - margin)
         } else if estimate + margin <= self.below {
@@ -122,6 +130,14 @@ impl<V: Variant> Worker<'_, V> {
             below: alpha,
             above: alpha + 1,
         })
+    }
+
+    /// Tells, without making them, which children of `node` would fail on their estimates alone.
+    #[inline(always)]
+    pub(super) fn cull(&self, node: &Node, alpha: i32, depth: u8) -> Option<Cull> {
+        let guesses = self.shared.margins.get(self.empties(node.board) - 1, depth - 1);
+        let margin = guesses.estimate_margin(MIDGAME_CAUTION);
+        V::TUNED.then_some(Cull { bar: alpha - margin, margin })
     }
 
     /// `alpha` is in whole discs.

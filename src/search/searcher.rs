@@ -43,7 +43,7 @@ impl Searcher {
             weights,
             table: Table::new(table_mib)?,
             rules: None,
-            memories: (0..threads.max(1)).map(|_| Memory::new()).collect(),
+            memories: (0..threads.max(1)).map(|_| Memory::new()).collect::<Result<_, _>>()?,
             desks: (0..threads.max(1)).map(|_| Desk::default()).collect(),
         })
     }
@@ -52,7 +52,7 @@ impl Searcher {
     pub(crate) fn forget(&mut self) {
         if self.rules.take().is_some() {
             self.table.clear();
-            self.memories.fill_with(Memory::new);
+            self.memories.iter_mut().for_each(Memory::clear);
         }
     }
 

@@ -5,13 +5,14 @@ use std::time::Duration;
 use arrayvec::ArrayVec;
 
 use super::cache::Cache;
+use super::estimates::Estimates;
 use super::node::{Children, MOST_MOVES, Node};
 use super::probcut::Margins;
 use super::table::Table;
 use super::team::{SplitId, Team};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::{Look, Weights};
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, OutOfMemory};
 
 /// The search was cancelled or ran out, or another thread made this part of it needless.
 #[derive(Clone, Copy, Debug)]
@@ -28,13 +29,19 @@ const SLOWEST_GROWTH: Duration = Duration::from_millis(20);
 /// What a thread keeps from one search to the next.
 pub(super) struct Memory {
     pub(super) cache: Cache,
+    pub(super) estimates: Estimates,
     /// How well each square has done lately, for each side.
     pub(super) history: [[i16; 64]; 2],
 }
 
 impl Memory {
-    pub(super) fn new() -> Self {
-        Self { cache: Cache::new(), history: [[0; 64]; 2] }
+    pub(super) fn new() -> Result<Self, OutOfMemory> {
+        Ok(Self { cache: Cache::new(), estimates: Estimates::new()?, history: [[0; 64]; 2] })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.estimates.clear();
+        (self.cache, self.history) = (Cache::new(), [[0; 64]; 2]);
     }
 }
 

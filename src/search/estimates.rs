@@ -1,0 +1,99 @@
+//! One thread's record of how the evaluation scored the moves of recent positions.
+//!
+//! Deepening, probes and transpositions come back to the same positions again and again, and one
+//! cache line here saves evaluating each of their children anew.
+
+use bytemuck::Zeroable;
+
+use crate::board::{Bitboard, Board, Square};
+use crate::kernel::{LargeArray, OutOfMemory, prefetch};
+
+/// One huge page.
+const SLOTS: usize = 1 << 15;
+
+/// As many as fill a cache line. A position's further moves are not recorded.
+const MOST_RECORDED: usize = 18;
+
+/// What is known of one position's moves. Scores are for the side that makes them.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Slot {
+    player: u64,
+    opponent: u64,
+    /// The moves that have a score.
+    pub(super) known: Bitboard,
+    /// By the move's place among the legal ones.
+    scores: [i16; MOST_RECORDED],
+    /// No less than any score, and one that a move has.
+    pub(super) best: i16,
+    /// Whether any move that was scored comes near a wipe-out.
+    pub(super) is_perilous: bool,
+    generation: u8,
+}
+
+impl Slot {
+    #[inline(always)]
+    fn place(legal: Bitboard, square: Square) -> usize {
+        (legal & (square.bit() - 1)).count_ones() as usize
+    }
+
+    /// For a `square` that is known.
+    #[inline(always)]
+    pub(super) fn score(&self, legal: Bitboard, square: Square) -> i16 {
+        self.scores[Self::place(legal, square)]
+    }
+
+    #[inline(always)]
+    pub(super) fn record(&mut self, legal: Bitboard, square: Square, score: i16) {
+        self.best = self.best.max(score);
+        if let Some(recorded) = self.scores.get_mut(Self::place(legal, square)) {
+            *recorded = score;
+            self.known |= square.bit();
+        }
+    }
+}
+
+pub(super) struct Estimates {
+    slots: LargeArray<Slot>,
+    /// Slots of any other are empty.
+    generation: u8,
+}
+
+impl Estimates {
+    pub(super) fn new() -> Result<Self, OutOfMemory> {
+        let mut slots = LargeArray::zeroed(SLOTS)?;
+        // So that the first page is there before the first search needs it.
+        *std::hint::black_box(&mut slots[0]) = Slot::zeroed();
+        Ok(Self { slots, generation: 0 })
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.generation = self.generation.wrapping_add(1);
+        if self.generation == 0 {
+            self.slots.fill(Slot::zeroed());
+        }
+    }
+
+    #[inline(always)]
+    fn index(board: Board) -> usize {
+        board.hash_code() as usize % SLOTS
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, board: Board) {
+        prefetch(&self.slots[Self::index(board)]);
+    }
+
+    /// Takes the slot over if another position has it.
+    #[inline(always)]
+    pub(super) fn open(&mut self, board: Board) -> &mut Slot {
+        let (slot, generation) = (&mut self.slots[Self::index(board)], self.generation);
+        let differs = (slot.player ^ board.player) | (slot.opponent ^ board.opponent);
+        if differs | u64::from(slot.generation ^ generation) != 0 {
+            (slot.player, slot.opponent, slot.generation) =
+                (board.player, board.opponent, generation);
+            (slot.known, slot.best, slot.is_perilous) = (0, i16::MIN, false);
+        }
+        slot
+    }
+}
