@@ -106,7 +106,14 @@ impl Engine {
         let entry = found.inspect_err(|error| tracing::warn!("{error}")).ok()??;
         let lines = ranked(&entry, position.side(), self.draws_go_to);
         let (depth, certainty) = (entry.level, Certainty::Book);
-        Some(Report { lines, depth, certainty, nodes: 0, elapsed: Duration::ZERO })
+        Some(Report {
+            lines,
+            depth,
+            certainty,
+            nodes: 0,
+            favourite_nodes: 0,
+            elapsed: Duration::ZERO,
+        })
     }
 
     /// Follows a line of one move with the book's best, for as long as it has any.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::game::Clock;
-use crate::search::Report;
+use crate::search::{Certainty, Report};
 
 /// Never planned for: it covers the delays of pipes, GUIs and a busy machine.
 const RESERVE: Duration = Duration::from_millis(30);
@@ -19,14 +19,19 @@ const EMPTIES_SOLVED_IN_A_SECOND: f64 = 23.5;
 const GROWTH_PER_EMPTY: f64 = 2.5;
 
 /// The first solve and those after it cost about as much as this many other moves.
-const MOVES_TO_SOLVE: f64 = 2.0;
+const MOVES_TO_SOLVE: f64 = 2.7;
+
+/// The opening decides less, so its moves give up this share of their time, by degrees.
+const OPENING_THRIFT: f64 = 0.3;
 
 /// A move is cut off at this many times its target, or at this share of the time that is spare.
 const LONGEST: u32 = 3;
 const MOST_OF_SPARE: f64 = 0.5;
 
-/// A stage takes about as long as all before it, so none starts after this share of the target.
-const LAST_START: f64 = 0.6;
+/// A stage takes longer than all before it, so none starts after about this share of the target.
+const LAST_START: f64 = 0.42;
+
+const USUAL_DOMINANCE: f64 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Budget {
@@ -74,9 +79,11 @@ impl Budget {
         // Once the game is solved the other moves are free, so the time is for those before.
         let solvable = EMPTIES_SOLVED_IN_A_SECOND
             + (spare.as_secs_f64() / 8.0).max(1e-4).log(GROWTH_PER_EMPTY);
-        let costly_moves =
-            ((f64::from(empties) - solvable).max(0.0) / 2.0 + MOVES_TO_SOLVE).min(moves.into());
-        let target = spare.div_f64(costly_moves).saturating_add(increment.mul_f64(0.9));
+        let until_solved = (f64::from(empties) - solvable).max(0.0);
+        let costly_moves = (until_solved / 2.0 + MOVES_TO_SOLVE).min(moves.into());
+        let earliness = ((until_solved - 4.0) / 26.0).clamp(0.0, 1.0);
+        let share = (1.0 - OPENING_THRIFT * earliness) / costly_moves;
+        let target = spare.mul_f64(share).saturating_add(increment.mul_f64(0.9));
         let limit = target.saturating_mul(LONGEST).min(spare.mul_f64(MOST_OF_SPARE));
         Self { target: target.min(limit), limit }
     }
@@ -88,18 +95,24 @@ pub(super) struct Pace {
     previous: Option<Report>,
     /// Rises when the best move changes, and fades while it stands.
     doubt: f64,
+    /// The share of the midgame search that the best move took. Near 1, its rivals fell at once.
+    dominance: f64,
 }
 
 impl Pace {
     pub(super) fn new(budget: Budget) -> Self {
-        Self { budget, previous: None, doubt: 0.5 }
+        Self { budget, previous: None, doubt: 0.5, dominance: USUAL_DOMINANCE }
     }
 
     pub(super) fn wants_more(&mut self, report: &Report) -> bool {
         let previous = self.previous.replace(report.clone());
         let changed = previous.is_some_and(|previous| previous.best_move() != report.best_move());
         self.doubt = 0.6 * self.doubt + f64::from(u8::from(changed));
-        let patience = LAST_START * (0.8 + 0.7 * self.doubt);
+        if report.certainty == Certainty::Estimate {
+            self.dominance = report.favourite_nodes as f64 / report.nodes.max(1) as f64;
+        }
+        let patience =
+            LAST_START * (0.56 + 1.3 * self.doubt) * (USUAL_DOMINANCE - self.dominance).exp();
         report.elapsed.as_secs_f64() < patience * self.budget.target.as_secs_f64()
     }
 }

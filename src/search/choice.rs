@@ -58,7 +58,7 @@ impl<V: Variant> Worker<'_, V> {
             if in_table {
                 self.shared.table.prefetch(board);
             }
-            children.push(Node { board, moves: 0, estimate: 0, square, rank: 0 });
+            children.push(Node::new(board, 0, 0, square));
         }
         let mut width_limit = i32::MAX;
         for child in children.iter_mut() {

@@ -97,3 +97,20 @@ impl Estimates {
         slot
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_outlives_a_clearing_even_when_the_generation_comes_round() {
+        let (board, square) = (Board { player: 2, opponent: 4 }, Square::first_of(8));
+        let mut estimates = Estimates::new().unwrap();
+        for clearings in [1, 255, 256, 257] {
+            estimates.open(board).record(square.bit(), square, 7);
+            assert_eq!(estimates.open(board).known, square.bit());
+            (0..clearings).for_each(|_| estimates.clear());
+            assert_eq!(estimates.open(board).known, 0, "{clearings}");
+        }
+    }
+}

@@ -1,17 +1,51 @@
 //! Principal variation search to a fixed depth, which is less than the number of empties.
 
 use super::node::{Children, Node};
+use super::probcut::is_near_wipe_out;
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use crate::board::Variant;
-use crate::eval::MAX_SCORE;
+use crate::eval::{DISC, MAX_SCORE};
 use crate::kernel::Kernel;
 
 /// Beyond every score.
 pub(super) const INFINITY: i32 = MAX_SCORE + 1;
 
+const SHALLOWEST_REDUCED: u8 = 4;
+
+/// For a move that is not the first of a node which is searched to `depth`.
+#[inline(always)]
+fn reduction(child: &Node, alpha: i32, depth: u8) -> u8 {
+    // Even numbers only, since scores swing with the side that moves last.
+    let shortfall = alpha + i32::from(child.estimate);
+    if shortfall <= 0 || is_near_wipe_out(child.board) {
+        0
+    } else if depth >= 8 && shortfall > 4 * DISC {
+        4
+    } else {
+        2
+    }
+}
+
 impl<V: Variant> Worker<'_, V> {
+    /// Like [`scout`](Self::scout), but a reduced search is enough to show that the move fails.
+    #[inline(always)]
+    pub(super) fn scout_child(
+        &mut self,
+        child: &Node,
+        alpha: i32,
+        depth: u8,
+    ) -> Result<i32, Stopped> {
+        if child.reduction > 0 {
+            let bound = self.scout(child, alpha, depth - child.reduction)?;
+            if bound > alpha {
+                return Ok(bound);
+            }
+        }
+        self.scout(child, alpha, depth)
+    }
+
     /// Tests whether the score is above `alpha`, and returns a bound that says so.
     #[inline(always)]
     pub(super) fn scout(&mut self, node: &Node, alpha: i32, depth: u8) -> Result<i32, Stopped> {
@@ -65,7 +99,13 @@ impl<V: Variant> Worker<'_, V> {
         if verdict.score <= alpha {
             let mut children = Children::new();
             let (moves, cull) = (node.moves & !verdict.failed, self.cull(node, alpha, depth));
-            verdict.score = verdict.score.max(self.order((node, moves), depth, cull, &mut children));
+            verdict.score =
+                verdict.score.max(self.order((node, moves), depth, cull, &mut children));
+            if V::TUNED && depth >= SHALLOWEST_REDUCED {
+                for child in children.iter_mut().skip(usize::from(verdict.failed == 0)) {
+                    child.reduction = reduction(child, alpha, depth);
+                }
+            }
             verdict = self.test_all(&children, alpha, task, verdict)?;
         }
         table.store(node.board, Entry::new(draft, (alpha, alpha + 1), verdict.score, verdict.best));
@@ -74,7 +114,12 @@ impl<V: Variant> Worker<'_, V> {
 
     /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
     #[inline(always)]
-    fn value(&mut self, node: &Node, window: (i32, i32), depth: u8) -> Result<i32, Stopped> {
+    pub(super) fn value(
+        &mut self,
+        node: &Node,
+        window: (i32, i32),
+        depth: u8,
+    ) -> Result<i32, Stopped> {
         if depth == 0 {
             return Ok(node.estimate.into());
         }
@@ -109,7 +154,8 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
             children[..=place].rotate_right(1);
         }
-        let score = self.best_of(&mut children, window, depth)?;
+        let first = -self.value(&children[0], (-window.1, -window.0), depth - 1)?;
+        let score = self.best_of(&mut children, first, window, depth)?;
         table.store(
             node.board,
             Entry::new(Draft::midgame(depth), window, score, children[0].square),
@@ -117,15 +163,15 @@ impl<V: Variant> Worker<'_, V> {
         Ok(score)
     }
 
-    /// The best score among `children`, which are not empty. A move goes to the front as soon as it
-    /// has been shown to be better than the one there.
+    /// The best score among `children`, given that of the first. A move goes to the front as soon as
+    /// it has been shown to be better than the one there.
     pub(super) fn best_of(
         &mut self,
         children: &mut [Node],
+        mut best: i32,
         (alpha, beta): (i32, i32),
         depth: u8,
     ) -> Result<i32, Stopped> {
-        let mut best = -self.value(&children[0], (-beta, -alpha), depth - 1)?;
         let mut rest: Children = children[1..].iter().copied().collect();
         while best < beta && !rest.is_empty() {
             let bar = best.max(alpha);

@@ -25,6 +25,7 @@ mod root;
 mod searcher;
 mod shallow;
 mod split;
+mod stages;
 mod table;
 mod team;
 #[cfg(test)]

@@ -15,9 +15,16 @@ pub(super) struct Node {
     pub(super) square: Square,
     /// Siblings are searched from the lowest rank up.
     pub(super) rank: i32,
+    /// By how many moves a midgame search of this position may stop short, if the move fails.
+    pub(super) reduction: u8,
 }
 
 impl Node {
+    #[inline(always)]
+    pub(super) fn new(board: Board, moves: Bitboard, estimate: i16, square: Square) -> Self {
+        Self { board, moves, estimate, square, rank: 0, reduction: 0 }
+    }
+
     /// Passing is no choice, so it costs no depth and leaves the estimate standing.
     #[inline(always)]
     pub(super) fn passed(&self, moves: Bitboard) -> Self {

@@ -110,7 +110,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     fn recalled(&mut self, board: Board, square: Square, score: i16) -> Node {
         self.nodes += 1;
-        Node { board, moves: self.variant.moves(board), estimate: -score, square, rank: 0 }
+        Node::new(board, self.variant.moves(board), -score, square)
     }
 
     #[inline(always)]
@@ -129,5 +129,104 @@ impl<V: Variant> Worker<'_, V> {
         if depth > 2 {
             self.shared.table.prefetch(board);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::super::probcut::Margins;
+    use super::super::table::Table;
+    use super::super::team::{Desk, Team};
+    use super::super::worker::{Memory, Shared};
+    use super::super::{Cancel, Plan};
+    use super::*;
+    use crate::board::testing::{random_position, seeded};
+    use crate::board::{Rules, Size, Tuned};
+    use crate::eval::{MAX_SCORE, Weights};
+    use crate::kernel::Portable;
+
+    type Standard = Tuned<Portable, 8>;
+
+    /// Visits each of many nodes several times, so that its slot is found empty, partial and full.
+    fn at_many_nodes(mut check: impl FnMut(&mut Worker<Standard>, &Node, &[Node], i32)) {
+        let (weights, table) = (Weights::embedded(Size::Eight).unwrap(), Table::new(1).unwrap());
+        let (desks, cancel) = ([Desk::default()], Cancel::default());
+        let (team, margins) =
+            (Team::new(&desks, &Plan::SOLVE, &cancel), Margins::new(&weights.spread));
+        let shared = Shared { table: &table, weights: &weights, margins: &margins, team: &team };
+        let (mut memory, mut rng) = (Memory::new().unwrap(), seeded(1));
+        let mut worker = Worker::new(Tuned(Portable), shared, &mut memory, 0);
+
+        // The first has more moves than a slot records, and the second comes near a wipe-out.
+        let mut boards = vec![
+            Board { player: 0x0000_3c24_243c_0000, opponent: 0x007e_4242_4242_7e00 },
+            Board { player: 0x0000_001c_1c1c_0000, opponent: 0x0000_2000_0000_0a00 },
+        ];
+        assert!(Rules::STANDARD.moves(boards[0]).count_ones() > 18);
+        let empties = (10..55).cycle().take(300);
+        boards.extend(
+            empties.map(|empties| random_position(&mut rng, Rules::STANDARD, empties).board()),
+        );
+        for board in boards.into_iter().filter(|&board| Rules::STANDARD.moves(board) != 0) {
+            let node = worker.assess(board, Square::first_of(board.discs()));
+            let plain: Vec<_> =
+                squares(node.moves).map(|square| worker.child(board, square)).collect();
+            for _ in 0..4 {
+                let some_score = -i32::from(plain[rng.random_range(0..plain.len())].estimate);
+                check(
+                    &mut worker,
+                    &node,
+                    &plain,
+                    some_score + rng.random_range(-1..=1) * rng.random_range(0..8 * DISC),
+                );
+            }
+        }
+    }
+
+    fn essentials(child: &Node) -> (usize, Board, Bitboard, i16) {
+        (child.square.index(), child.board, child.moves, child.estimate)
+    }
+
+    #[test]
+    fn the_frontier_agrees_with_evaluating_every_move() {
+        at_many_nodes(|worker, node, plain, enough| {
+            let scores: Vec<_> = plain.iter().map(|child| -i32::from(child.estimate)).collect();
+            let (found, best) = (worker.frontier(node, enough), *scores.iter().max().unwrap());
+            assert!(scores.contains(&found) && (found == best || found > enough), "{node:?}");
+            if enough % 2 == 0 {
+                assert_eq!(worker.frontier(node, MAX_SCORE), best, "{node:?}");
+            }
+        });
+    }
+
+    #[test]
+    fn culling_drops_only_moves_that_would_fail_on_their_estimates() {
+        let mut culled = 0;
+        at_many_nodes(|worker, node, plain, alpha| {
+            let (depth, first) =
+                (2 + alpha.rem_euclid(7) as u8, &plain[alpha as usize % plain.len()]);
+            assert_eq!(essentials(&worker.one_child(node, first.square, depth)), essentials(first));
+            let (mut kept, cull) = (Children::new(), worker.cull(node, alpha, depth));
+            let bound = worker.order((node, node.moves), depth, cull, &mut kept);
+            let mut plain_bound = i32::MIN;
+            for child in plain {
+                let copies =
+                    kept.iter().filter(|each| essentials(each) == essentials(child)).count();
+                let wager = worker.midgame_wager(child, !alpha, depth - 1);
+                let cut = wager.and_then(|wager| wager.on_estimate(child.estimate.into()));
+                if copies != 1 {
+                    assert!(
+                        copies == 0 && cut.is_some_and(|cut| -cut <= alpha),
+                        "{node:?} {child:?}"
+                    );
+                    plain_bound = plain_bound.max(-cut.unwrap());
+                    culled += 1;
+                }
+            }
+            assert_eq!(bound.max(-2 * MAX_SCORE), plain_bound.max(-2 * MAX_SCORE), "{node:?}");
+        });
+        assert!(culled > 1000, "{culled}");
     }
 }

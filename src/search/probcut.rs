@@ -14,11 +14,9 @@ pub(crate) struct Selectivity(u8);
 /// distribution that lies within it.
 const RUNGS: [(i32, u8); 4] = [(18, 74), (24, 87), (32, 95), (42, 99)];
 
-/// The midgame search's margin, likewise.
-const MIDGAME_CAUTION: i32 = 20;
-
-/// The evaluation's errors have long tails, and no search stands behind a cut on it alone.
-const ESTIMATE_CAUTION: i32 = 2;
+/// Added for a cut on the evaluation alone, whose errors have long tails.
+const MIDGAME_ESTIMATE_CAUTION: i32 = 7;
+const ENDGAME_ESTIMATE_CAUTION: i32 = 2;
 
 /// The discs that a side had, at most, in the last moves before a greedy player wiped it out.
 const MOST_IN_DANGER: u32 = 5;
@@ -50,7 +48,7 @@ struct Guesses {
 impl Guesses {
     #[inline(always)]
     fn estimate_margin(self, caution: i32) -> i32 {
-        i32::from(self.of_estimate) * (caution + ESTIMATE_CAUTION) / 16
+        i32::from(self.of_estimate) * caution / 16
     }
 }
 
@@ -77,6 +75,16 @@ impl Margins {
     }
 }
 
+/// In sixteenths of a standard deviation. A wrong cut near the root costs more.
+#[inline(always)]
+fn midgame_caution(depth: u8) -> i32 {
+    match depth {
+        0..4 => 17,
+        4..9 => 23,
+        _ => 26,
+    }
+}
+
 fn probe_depth(empties: u8, depth: u8) -> u8 {
     if depth >= empties {
         empties.saturating_sub(11) / 2
@@ -100,6 +108,7 @@ pub(super) fn is_near_wipe_out(board: Board) -> bool {
 pub(super) struct Wager {
     guesses: Guesses,
     caution: i32,
+    estimate_caution: i32,
     /// A guess must clear these to settle the matter.
     below: i32,
     above: i32,
@@ -109,7 +118,7 @@ impl Wager {
     /// The likely bound, if the evaluation alone is far enough from the window.
     #[inline(always)]
     pub(super) fn on_estimate(self, estimate: i32) -> Option<i32> {
-        let margin = self.guesses.estimate_margin(self.caution);
+        let margin = self.guesses.estimate_margin(self.estimate_caution);
         if estimate - margin >= self.above {
             Some(estimate - margin)
         } else if estimate + margin <= self.below {
@@ -126,7 +135,8 @@ impl<V: Variant> Worker<'_, V> {
         let guesses = self.shared.margins.get(self.empties(node.board), depth);
         (V::TUNED && !is_near_wipe_out(node.board)).then_some(Wager {
             guesses,
-            caution: MIDGAME_CAUTION,
+            caution: midgame_caution(depth),
+            estimate_caution: midgame_caution(depth) + MIDGAME_ESTIMATE_CAUTION,
             below: alpha,
             above: alpha + 1,
         })
@@ -136,7 +146,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn cull(&self, node: &Node, alpha: i32, depth: u8) -> Option<Cull> {
         let guesses = self.shared.margins.get(self.empties(node.board) - 1, depth - 1);
-        let margin = guesses.estimate_margin(MIDGAME_CAUTION);
+        let margin = guesses.estimate_margin(midgame_caution(depth - 1) + MIDGAME_ESTIMATE_CAUTION);
         V::TUNED.then_some(Cull { bar: alpha - margin, margin })
     }
 
@@ -156,6 +166,7 @@ impl<V: Variant> Worker<'_, V> {
         Some(Wager {
             guesses: self.shared.margins.get(empties, empties),
             caution,
+            estimate_caution: caution + ENDGAME_ESTIMATE_CAUTION,
             below: line,
             above: line + 1,
         })
@@ -164,7 +175,7 @@ impl<V: Variant> Worker<'_, V> {
     /// The likely bound, if a shallow search is far enough from the window.
     #[inline(always)]
     pub(super) fn probe(&mut self, node: &Node, wager: Wager) -> Result<Option<i32>, Stopped> {
-        let Wager { guesses, caution, below, above } = wager;
+        let Wager { guesses, caution, below, above, .. } = wager;
         if guesses.probe_depth == 0 {
             return Ok(None);
         }

@@ -45,6 +45,8 @@ pub(crate) struct Report {
     pub(crate) depth: u8,
     pub(crate) certainty: Certainty,
     pub(crate) nodes: u64,
+    /// Those that midgame stages spent on the move that led. The rest went on its rivals.
+    pub(crate) favourite_nodes: u64,
     pub(crate) elapsed: Duration,
 }
 

@@ -7,6 +7,7 @@ use std::time::Instant;
 use super::midgame::INFINITY;
 use super::node::Node;
 use super::split::{Task, Verdict};
+use super::stages::stages;
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use super::{Certainty, Goal, Line, Plan, Report, Selectivity};
@@ -16,39 +17,8 @@ use crate::eval::{DISC, Score};
 /// The first aspiration window reaches this far to each side of the last score.
 const ASPIRATION: i32 = DISC;
 
-/// The last midgame search before a search to the end stops this many moves short of it.
-const MIDGAME_STOPS_SHORT: u8 = 12;
-
-/// From how many empties each selective search saves the next more than it costs. The second
-/// is so like its neighbours that it pays last.
-const PAYS_FROM: [u8; 4] = [16, 27, 21, 26];
-const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
-
 /// Is told of each finished stage, and decides whether to start the next.
 pub(super) type Observer<'a> = &'a mut dyn FnMut(&Report) -> ControlFlow<()>;
-
-/// The searches that lead up to what `plan` asks for, each as the task for the root's children.
-fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
-    // Beyond this depth, the first search to the end costs less and says more.
-    let preparation = if selective {
-        empties.saturating_sub(MIDGAME_STOPS_SHORT)
-    } else if plan.deadline.is_some() {
-        empties.saturating_sub(8)
-    } else {
-        empties.saturating_sub(8) / 2
-    };
-    let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
-    let finish = plan.finish;
-    // Against a deadline any stage may be the last, so each is worth having for its own sake.
-    let pays_from = if plan.deadline.is_some() { WORTH_HAVING_FROM } else { PAYS_FROM };
-    let pays = move |rung: Selectivity| selective && empties >= pays_from[rung.rung()];
-    let rungs = Selectivity::ALL
-        .into_iter()
-        .filter(move |&rung| Some(rung) == finish || (Some(rung) < finish && pays(rung)));
-    (1..deepest)
-        .map(|depth| Task::Midgame { depth })
-        .chain(rungs.map(move |selectivity| Task::Endgame { empties: empties - 1, selectivity }))
-}
 
 /// The search of a position whose side to move has a move.
 pub(super) struct Root<'a, 'b, V> {
@@ -60,6 +30,7 @@ pub(super) struct Root<'a, 'b, V> {
     symmetries: Vec<Symmetry>,
     /// One for each set of moves that are alike by symmetry. The rank is the last score, negated.
     children: Vec<Node>,
+    favourite_nodes: u64,
 }
 
 impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
@@ -77,7 +48,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
                 .map(|child| Node { rank: child.estimate.into(), ..child })
                 .collect();
         children.sort_by_key(|child| child.rank);
-        Self { worker, board, goal, started, symmetries, children }
+        Self { worker, board, goal, started, symmetries, children, favourite_nodes: 0 }
     }
 
     /// `call_helpers` is called before any stage that other threads could speed up.
@@ -160,7 +131,10 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             let window = (alpha.max(-INFINITY), beta.min(INFINITY));
-            let score = self.worker.best_of(children, window, depth)?;
+            let before = self.worker.all_nodes();
+            let first = -self.worker.value(&children[0], (-window.1, -window.0), depth - 1)?;
+            self.favourite_nodes += self.worker.all_nodes() - before;
+            let score = self.worker.best_of(children, first, window, depth)?;
             reach *= 2;
             if score <= window.0 {
                 alpha = score - reach;
@@ -241,6 +215,6 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
     fn stamped(&mut self, lines: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
         self.worker.hand_in_nodes();
         let (nodes, elapsed) = (self.worker.shared.team.nodes(), self.started.elapsed());
-        Report { lines, depth, certainty, nodes, elapsed }
+        Report { lines, depth, certainty, nodes, favourite_nodes: self.favourite_nodes, elapsed }
     }
 }

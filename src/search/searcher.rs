@@ -108,6 +108,7 @@ impl Searcher {
                 depth: 0,
                 certainty: Certainty::Exact,
                 nodes: 0,
+                favourite_nodes: 0,
                 elapsed: started.elapsed(),
             };
             let _ = observer(&report);

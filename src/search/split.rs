@@ -81,7 +81,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn test(&mut self, child: &Node, alpha: i32, task: Task) -> Result<i32, Stopped> {
         Ok(-match task {
-            Task::Midgame { depth } => self.scout(child, !alpha, depth)?,
+            Task::Midgame { depth } => self.scout_child(child, !alpha, depth)?,
             Task::Endgame { selectivity, .. } => self.solve(child, !alpha, selectivity)?,
         })
     }

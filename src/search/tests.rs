@@ -54,7 +54,7 @@ fn solves_large_enough_to_be_sketched_and_split_agree_with_plain_search() {
     let (mut rng, mut searchers) =
         (seeded(8), [1, 16].map(|threads| searcher(Cpu::best(), threads)));
     for rules in every_game().filter(|rules| rules.size != Size::Four) {
-        // The plain search would take minutes where capturing at the edge adds so many moves.
+        // Capturing at the edge adds many moves, which the plain search is slow to go through.
         let empties = if rules.set.edge_capture { 13 } else { 15 };
         for _ in 0..2 {
             let position = random_position(&mut rng, rules, empties);

@@ -105,6 +105,11 @@ impl<'a, V: Variant> Worker<'a, V> {
         Ok(())
     }
 
+    /// Of all threads, as far as this one knows.
+    pub(super) fn all_nodes(&self) -> u64 {
+        self.shared.team.nodes() + self.nodes
+    }
+
     #[inline(never)]
     pub(super) fn hand_in_nodes(&mut self) {
         let (team, nodes) = (self.shared.team, std::mem::take(&mut self.nodes));
@@ -130,7 +135,7 @@ impl<'a, V: Variant> Worker<'a, V> {
                 (moves, weights.evaluate(variant, board, moves))
             },
         );
-        Node { board, moves, estimate: estimate as i16, square, rank: 0 }
+        Node::new(board, moves, estimate as i16, square)
     }
 
     /// Evaluates the position after each of `moves`. `in_table` starts loading their entries.
@@ -158,7 +163,7 @@ impl<'a, V: Variant> Worker<'a, V> {
                     }
                     let moves = variant.moves(board);
                     looks.push(weights.look(variant, board, moves));
-                    children.push(Node { board, moves, estimate: 0, square, rank: 0 });
+                    children.push(Node::new(board, moves, 0, square));
                 }
                 for index in 0..looks.len() {
                     children[index].estimate = weights.score(variant, &looks[index]) as i16;

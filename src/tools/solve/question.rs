@@ -66,7 +66,7 @@ fn every_outcome(
     }
     lines.sort_by_key(|line| Reverse(line.score));
     let (depth, elapsed) = (position.empties(), started.elapsed());
-    Ok(Report { lines, depth, certainty: Certainty::Outcome, nodes, elapsed })
+    Ok(Report { lines, depth, certainty: Certainty::Outcome, nodes, favourite_nodes: 0, elapsed })
 }
 
 fn line_through(first: Move, reply: &Report) -> Line {
