@@ -29,7 +29,7 @@ const LONGEST: u32 = 3;
 const MOST_OF_SPARE: f64 = 0.5;
 
 /// A stage takes longer than all before it, so none starts after about this share of the target.
-const LAST_START: f64 = 0.42;
+const LAST_START: f64 = 0.45;
 
 const USUAL_DOMINANCE: f64 = 0.55;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::budget::Budget;
+use super::budget::{Budget, Pace};
 use super::*;
 use crate::board::testing::{random_position, seeded};
 use crate::board::{Color, Position, Rules};
@@ -67,6 +67,26 @@ fn no_clock_runs_out_even_if_every_move_takes_its_limit_and_lags() {
             clock.spend(used);
         }
     }
+}
+
+#[test]
+fn a_changing_or_contested_move_gets_more_time() {
+    let (mut engine, position) =
+        (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 40));
+    let both = engine
+        .evaluate(&position, level(2), Goal::Best(2), &Cancel::default(), &mut |_| ())
+        .unwrap();
+    let budget = Budget::new(Clock::new(10_000 * MILLISECOND, Duration::ZERO), 40);
+    let patience = |second_favourite: usize, favourite_nodes| {
+        let goes_on = |elapsed| {
+            let mut pace = Pace::new(budget);
+            let lines = both.lines[second_favourite..].to_vec();
+            pace.wants_more(&both);
+            pace.wants_more(&Report { lines, nodes: 100, favourite_nodes, elapsed, ..both })
+        };
+        (0..10_000).take_while(|&spent| goes_on(spent * MILLISECOND)).count()
+    };
+    assert!(patience(0, 90) < patience(0, 30) && patience(0, 30) < patience(1, 30));
 }
 
 #[test]

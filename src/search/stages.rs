@@ -7,7 +7,7 @@ use super::{Plan, Selectivity};
 const MIDGAME_STOPS_SHORT: u8 = 12;
 
 /// Against a deadline the search to the end may never finish, so the midgame search goes further.
-const TIMED_MIDGAME_STOPS_SHORT: u8 = 8;
+const TIMED_MIDGAME_STOPS_SHORT: u8 = 6;
 
 /// Against a deadline, the search deepens by two moves at a time from here.
 const FIRST_STRIDE: u8 = 5;

@@ -26,6 +26,11 @@ const TABLE_MIB: usize = 2;
 const CHANCE_OF_STRAYING: f64 = 0.05;
 const CHANCE_OF_STRAYING_WHEN_SOLVED: f64 = 0.3;
 
+/// Close positions decide matches, so a side that leads by more than this often gives its lead back.
+const CLEAR_LEAD: f64 = 8.0;
+const CHANCE_OF_LEVELLING: f64 = 0.3;
+const LEVELLING_TEMPERATURE: f64 = 4.0;
+
 /// How many discs worse a random move may look and still be `e` times less likely than the best.
 const TEMPERATURES: [f64; 5] = [1.5, 3.0, 5.0, 10.0, 100.0];
 
@@ -87,14 +92,19 @@ fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Tu
         } else {
             CHANCE_OF_STRAYING
         });
-        let chosen =
-            best.filter(|_| !strays).or_else(|| random_move(searcher, &position, temperature, rng));
+        let score = report.map(|report| report.score());
+        let leads = !exact && score.is_some_and(|score| score.discs() > CLEAR_LEAD);
+        let chosen = if leads && rng.random_bool(CHANCE_OF_LEVELLING) {
+            random_move(searcher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)
+        } else {
+            best.filter(|_| !strays)
+                .or_else(|| random_move(searcher, &position, |discs| discs / temperature, rng))
+        };
         let Some((played, Ok(next))) =
             chosen.map(|square| (square, position.play(Move::Place(square))))
         else {
             return game;
         };
-        let score = report.map(|report| report.score());
         game.push(Turn {
             board: position.board(),
             score,
@@ -106,14 +116,15 @@ fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Tu
     }
 }
 
+/// `appeal` turns a move's score in discs into the logarithm of its weight.
 fn random_move(
     searcher: &mut Searcher,
     position: &Position,
-    temperature: f64,
+    appeal: impl Fn(f64) -> f64,
     rng: &mut ChaCha8Rng,
 ) -> Option<Square> {
     let report =
         searcher.run(position, &Plan { goal: Goal::Best(usize::MAX), ..Plan::to_depth(1) });
-    let line = report.lines.choose_weighted(rng, |line| (line.score.discs() / temperature).exp());
+    let line = report.lines.choose_weighted(rng, |line| appeal(line.score.discs()).exp());
     line.ok()?.moves.first()?.square()
 }
