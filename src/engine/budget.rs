@@ -1,4 +1,4 @@
-//! How much of the clock one move gets.
+//! How much of the clock one move gets. The shares and slopes here were tuned by self-play.
 
 use std::time::Duration;
 
@@ -31,12 +31,18 @@ const MOST_OF_SPARE: f64 = 0.5;
 /// A stage takes longer than all before it, so none starts after about this share of the target.
 const LAST_START: f64 = 0.45;
 
+/// Time that cannot be saved is spent more freely.
+const LAST_START_IN_A_PERIOD: f64 = 0.6;
+
+/// The dominance at which a move gets neither more nor less time.
 const USUAL_DOMINANCE: f64 = 0.55;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Budget {
     /// What the move should take on average.
     target: Duration,
+    /// The part of the target that is lost if this move does not use it.
+    perishable: Duration,
     /// When the search is cut off.
     pub(super) limit: Duration,
 }
@@ -63,6 +69,7 @@ impl Budget {
         );
         Self {
             target: main.target.saturating_add(period.target),
+            perishable: period.perishable,
             limit: main.limit.saturating_add(period.limit),
         }
     }
@@ -74,18 +81,19 @@ impl Budget {
         // Moving blindly would throw away a game that a millisecond can solve.
         let spare = time.saturating_sub(RESERVE).max(time / SHARE_OF_RESERVE);
         if moves == 1 {
-            return Self { target: spare, limit: spare };
+            return Self { target: spare, perishable: spare, limit: spare };
         }
         // Once the game is solved the other moves are free, so the time is for those before.
         let solvable = EMPTIES_SOLVED_IN_A_SECOND
             + (spare.as_secs_f64() / 8.0).max(1e-4).log(GROWTH_PER_EMPTY);
         let until_solved = (f64::from(empties) - solvable).max(0.0);
         let costly_moves = (until_solved / 2.0 + MOVES_TO_SOLVE).min(moves.into());
+        // 0 from two moves before the solve, and 1 near the start of the game.
         let earliness = ((until_solved - 4.0) / 26.0).clamp(0.0, 1.0);
         let share = (1.0 - OPENING_THRIFT * earliness) / costly_moves;
         let target = spare.mul_f64(share).saturating_add(increment.mul_f64(0.9));
         let limit = target.saturating_mul(LONGEST).min(spare.mul_f64(MOST_OF_SPARE));
-        Self { target: target.min(limit), limit }
+        Self { target: target.min(limit), perishable: Duration::ZERO, limit }
     }
 }
 
@@ -108,11 +116,12 @@ impl Pace {
         let previous = self.previous.replace(report.clone());
         let changed = previous.is_some_and(|previous| previous.best_move() != report.best_move());
         self.doubt = 0.6 * self.doubt + f64::from(u8::from(changed));
-        if report.certainty == Certainty::Estimate {
+        if report.certainty == Certainty::Estimate && report.lines.len() == 1 {
             self.dominance = report.favourite_nodes as f64 / report.nodes.max(1) as f64;
         }
         let patience =
             LAST_START * (0.56 + 1.3 * self.doubt) * (USUAL_DOMINANCE - self.dominance).exp();
         report.elapsed.as_secs_f64() < patience * self.budget.target.as_secs_f64()
+            || report.elapsed < self.budget.perishable.mul_f64(LAST_START_IN_A_PERIOD)
     }
 }

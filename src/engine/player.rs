@@ -24,7 +24,7 @@ const FORCED_MOVE_NODES: u64 = 5_000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum EngineError {
-    #[error("{0} for the table; choose a smaller size")]
+    #[error("{0} for the table; choose a smaller size or fewer threads")]
     Table(#[from] OutOfMemory),
     #[error(transparent)]
     Weights(#[from] WeightsError),

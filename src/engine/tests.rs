@@ -80,13 +80,30 @@ fn a_changing_or_contested_move_gets_more_time() {
     let patience = |second_favourite: usize, favourite_nodes| {
         let goes_on = |elapsed| {
             let mut pace = Pace::new(budget);
-            let lines = both.lines[second_favourite..].to_vec();
+            let lines = both.lines[second_favourite..=second_favourite].to_vec();
             pace.wants_more(&both);
             pace.wants_more(&Report { lines, nodes: 100, favourite_nodes, elapsed, ..both })
         };
         (0..10_000).take_while(|&spent| goes_on(spent * MILLISECOND)).count()
     };
     assert!(patience(0, 90) < patience(0, 30) && patience(0, 30) < patience(1, 30));
+}
+
+#[test]
+fn a_period_that_cannot_be_saved_is_used_even_on_a_clear_move() {
+    let position = random_position(&mut seeded(4), Rules::STANDARD, 40);
+    let report = choose(&mut engine(|_| ()), &position, level(2));
+    let clear = Report { nodes: 100, favourite_nodes: 99, elapsed: 500 * MILLISECOND, ..report };
+    let overtime = Some(Overtime { period: 1000 * MILLISECOND, moves: 1 });
+    for moves_due in [0, 1] {
+        let clock = Clock {
+            overtime,
+            moves_due,
+            ..Clock::new(moves_due * 1000 * MILLISECOND, Duration::ZERO)
+        };
+        let mut pace = Pace::new(Budget::new(clock, 40));
+        assert!((0..10).all(|_| pace.wants_more(&clear)), "{clock:?}");
+    }
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub(super) struct Slot {
     pub(super) known: Bitboard,
     /// By the move's place among the legal ones.
     scores: [i16; MOST_RECORDED],
-    /// No less than any score, and one that a move has.
+    /// The best score so far, even of a move beyond those recorded.
     pub(super) best: i16,
     /// Whether any move that was scored comes near a wipe-out.
     pub(super) is_perilous: bool,
@@ -55,16 +55,13 @@ impl Slot {
 
 pub(super) struct Estimates {
     slots: LargeArray<Slot>,
-    /// Slots of any other are empty.
+    /// Slots of any other generation are empty.
     generation: u8,
 }
 
 impl Estimates {
     pub(super) fn new() -> Result<Self, OutOfMemory> {
-        let mut slots = LargeArray::zeroed(SLOTS)?;
-        // So that the first page is there before the first search needs it.
-        *std::hint::black_box(&mut slots[0]) = Slot::zeroed();
-        Ok(Self { slots, generation: 0 })
+        Ok(Self { slots: LargeArray::zeroed(SLOTS)?, generation: 0 })
     }
 
     pub(super) fn clear(&mut self) {

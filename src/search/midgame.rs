@@ -14,10 +14,10 @@ pub(super) const INFINITY: i32 = MAX_SCORE + 1;
 
 const SHALLOWEST_REDUCED: u8 = 4;
 
-/// For a move that is not the first of a node which is searched to `depth`.
+/// The depth to drop for a move that is not the first of a node which is searched to `depth`. It is
+/// even, since scores swing with the side that moves last.
 #[inline(always)]
 fn reduction(child: &Node, alpha: i32, depth: u8) -> u8 {
-    // Even numbers only, since scores swing with the side that moves last.
     let shortfall = alpha + i32::from(child.estimate);
     if shortfall <= 0 || is_near_wipe_out(child.board) {
         0
@@ -29,7 +29,8 @@ fn reduction(child: &Node, alpha: i32, depth: u8) -> u8 {
 }
 
 impl<V: Variant> Worker<'_, V> {
-    /// Like [`scout`](Self::scout), but a reduced search is enough to show that the move fails.
+    /// Like [`scout`](Self::scout), but a reduced search is enough to show a score above `alpha`,
+    /// which means that the parent's move fails.
     #[inline(always)]
     pub(super) fn scout_child(
         &mut self,

@@ -133,7 +133,9 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             let window = (alpha.max(-INFINITY), beta.min(INFINITY));
             let before = self.worker.all_nodes();
             let first = -self.worker.value(&children[0], (-window.1, -window.0), depth - 1)?;
-            self.favourite_nodes += self.worker.all_nodes() - before;
+            if place == 0 {
+                self.favourite_nodes += self.worker.all_nodes() - before;
+            }
             let score = self.worker.best_of(children, first, window, depth)?;
             reach *= 2;
             if score <= window.0 {

@@ -9,7 +9,8 @@ const MIDGAME_STOPS_SHORT: u8 = 12;
 /// Against a deadline the search to the end may never finish, so the midgame search goes further.
 const TIMED_MIDGAME_STOPS_SHORT: u8 = 6;
 
-/// Against a deadline, the search deepens by two moves at a time from here.
+/// Against a deadline, the search deepens by two moves at a time from this depth of the root's
+/// children. The last depth is searched whether or not it is in stride.
 const FIRST_STRIDE: u8 = 5;
 
 /// From how many empties each selective search saves the next more than it costs. The second
@@ -21,12 +22,11 @@ const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 pub(super) fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
     let is_timed = plan.deadline.is_some();
     // Beyond this depth, the first search to the end costs less and says more.
-    let preparation = if is_timed {
-        empties.saturating_sub(TIMED_MIDGAME_STOPS_SHORT)
-    } else if selective {
-        empties.saturating_sub(MIDGAME_STOPS_SHORT)
-    } else {
-        empties.saturating_sub(8) / 2
+    let preparation = match (selective, is_timed) {
+        (true, true) => empties.saturating_sub(TIMED_MIDGAME_STOPS_SHORT),
+        (true, false) => empties.saturating_sub(MIDGAME_STOPS_SHORT),
+        (false, true) => empties.saturating_sub(8),
+        (false, false) => empties.saturating_sub(8) / 2,
     };
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
@@ -66,5 +66,9 @@ mod tests {
         assert_eq!(depths(&Plan::to_depth(10), 40), [2, 3, 4, 5, 6, 7, 8, 9, 10]);
         assert_eq!(depths(&timed, 40), [2, 3, 4, 5, 7, 9, 10]);
         assert_eq!(depths(&timed, 41), [2, 3, 4, 5, 6, 8, 10]);
+        assert_eq!(
+            depths(&Plan { deadline: timed.deadline, ..Plan::SOLVE }, 18),
+            [2, 3, 4, 5, 7, 9, 11, 12]
+        );
     }
 }

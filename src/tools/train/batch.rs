@@ -21,7 +21,7 @@ const EXACT: u8 = 0x40;
 const ASTRAY: u8 = 0x80;
 const UNSCORED: i16 = i16::MIN;
 
-/// Everything that decides which games are played.
+/// The settings that decide which games a release plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Recipe {
