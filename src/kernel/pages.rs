@@ -1,6 +1,6 @@
 //! Large zeroed arrays, on huge pages where the system grants them.
 
-use std::alloc::{self, Layout};
+use std::alloc::Layout;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
@@ -46,7 +46,7 @@ impl<T: Zeroable> LargeArray<T> {
             .map_err(|_| OutOfMemory { bytes })?;
         // SAFETY: the layout's size is not zero.
         let allocation =
-            NonNull::new(unsafe { alloc::alloc_zeroed(layout) }).ok_or(OutOfMemory { bytes })?;
+            NonNull::new(unsafe { system::alloc_zeroed(layout) }).ok_or(OutOfMemory { bytes })?;
         // SAFETY: the offset is below `align`, and the allocation has twice that to spare.
         let first = unsafe { allocation.add(allocation.addr().get().wrapping_neg() % align) };
         if align == HUGE_PAGE {
@@ -77,7 +77,33 @@ impl<T> DerefMut for LargeArray<T> {
 impl<T> Drop for LargeArray<T> {
     fn drop(&mut self) {
         // SAFETY: this is the pointer and the layout of the allocation in `zeroed`.
-        unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) }
+        unsafe { system::dealloc(self.allocation.as_ptr(), self.layout) }
+    }
+}
+
+#[cfg(not(unix))]
+use std::alloc as system;
+
+/// Straight from the system. Once `malloc` has freed a large block it serves the next from its heap,
+/// where it writes every zero and seldom gives the memory back.
+#[cfg(unix)]
+mod system {
+    use std::alloc::Layout;
+    use std::ptr::null_mut;
+
+    /// As [`std::alloc::alloc_zeroed`], for an alignment of at most a page.
+    pub(super) unsafe fn alloc_zeroed(layout: Layout) -> *mut u8 {
+        let (access, kind) =
+            (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANON);
+        // SAFETY: the system chooses the address, so the mapping overlaps nothing.
+        let start = unsafe { libc::mmap(null_mut(), layout.size(), access, kind, -1, 0) };
+        if start == libc::MAP_FAILED { null_mut() } else { start.cast() }
+    }
+
+    /// As [`std::alloc::dealloc`].
+    pub(super) unsafe fn dealloc(start: *mut u8, layout: Layout) {
+        // SAFETY: the caller hands back a whole mapping, and uses it no more.
+        unsafe { libc::munmap(start.cast(), layout.size()) };
     }
 }
 
