@@ -1,7 +1,6 @@
 //! Playing from the opening book, and valuing positions for it.
 
 use std::cmp::Reverse;
-use std::time::Duration;
 
 use super::choice::Choice;
 use super::player::at_level;
@@ -105,15 +104,7 @@ impl Engine {
         let found = self.settings().book.as_ref()?.entry(position);
         let entry = found.inspect_err(|error| tracing::warn!("{error}")).ok()??;
         let lines = ranked(&entry, position.side(), self.draws_go_to);
-        let (depth, certainty) = (entry.level, Certainty::Book);
-        Some(Report {
-            lines,
-            depth,
-            certainty,
-            nodes: 0,
-            favourite_nodes: 0,
-            elapsed: Duration::ZERO,
-        })
+        Some(Report::without_search(lines, entry.level, Certainty::Book))
     }
 
     /// Follows a line of one move with the book's best, for as long as it has any.

@@ -155,8 +155,7 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
             children[..=place].rotate_right(1);
         }
-        let first = -self.value(&children[0], (-window.1, -window.0), depth - 1)?;
-        let score = self.best_of(&mut children, first, window, depth)?;
+        let (score, _) = self.best_of(&mut children, window, depth)?;
         table.store(
             node.board,
             Entry::new(Draft::midgame(depth), window, score, children[0].square),
@@ -164,15 +163,17 @@ impl<V: Variant> Worker<'_, V> {
         Ok(score)
     }
 
-    /// The best score among `children`, given that of the first. A move goes to the front as soon as
-    /// it has been shown to be better than the one there.
+    /// The best score among `children`, and the nodes that the first of them took. A move goes to the
+    /// front as soon as it has been shown to be better than the one there.
     pub(super) fn best_of(
         &mut self,
         children: &mut [Node],
-        mut best: i32,
         (alpha, beta): (i32, i32),
         depth: u8,
-    ) -> Result<i32, Stopped> {
+    ) -> Result<(i32, u64), Stopped> {
+        let before = self.all_nodes();
+        let mut best = -self.value(&children[0], (-beta, -alpha), depth - 1)?;
+        let first_nodes = self.all_nodes() - before;
         let mut rest: Children = children[1..].iter().copied().collect();
         while best < beta && !rest.is_empty() {
             let bar = best.max(alpha);
@@ -180,7 +181,7 @@ impl<V: Variant> Worker<'_, V> {
             let verdict = self.test_all(&rest, bar, Task::Midgame { depth: depth - 1 }, so_far)?;
             let place = children.iter().position(|child| child.square == verdict.best);
             let Some(place) = place.filter(|_| verdict.score > bar) else {
-                return Ok(best.max(verdict.score));
+                return Ok((best.max(verdict.score), first_nodes));
             };
             let score = -self.value(&children[place], (-beta, -bar), depth - 1)?;
             if score > bar {
@@ -189,6 +190,6 @@ impl<V: Variant> Worker<'_, V> {
             best = best.max(score);
             rest.retain(|child| child.square.bit() & (verdict.failed | verdict.best.bit()) == 0);
         }
-        Ok(best)
+        Ok((best, first_nodes))
     }
 }

@@ -85,6 +85,11 @@ fn midgame_caution(depth: u8) -> i32 {
     }
 }
 
+#[inline(always)]
+fn midgame_estimate_caution(depth: u8) -> i32 {
+    midgame_caution(depth) + MIDGAME_ESTIMATE_CAUTION
+}
+
 fn probe_depth(empties: u8, depth: u8) -> u8 {
     if depth >= empties {
         empties.saturating_sub(11) / 2
@@ -136,7 +141,7 @@ impl<V: Variant> Worker<'_, V> {
         (V::TUNED && !is_near_wipe_out(node.board)).then_some(Wager {
             guesses,
             caution: midgame_caution(depth),
-            estimate_caution: midgame_caution(depth) + MIDGAME_ESTIMATE_CAUTION,
+            estimate_caution: midgame_estimate_caution(depth),
             below: alpha,
             above: alpha + 1,
         })
@@ -146,7 +151,7 @@ impl<V: Variant> Worker<'_, V> {
     #[inline(always)]
     pub(super) fn cull(&self, node: &Node, alpha: i32, depth: u8) -> Option<Cull> {
         let guesses = self.shared.margins.get(self.empties(node.board) - 1, depth - 1);
-        let margin = guesses.estimate_margin(midgame_caution(depth - 1) + MIDGAME_ESTIMATE_CAUTION);
+        let margin = guesses.estimate_margin(midgame_estimate_caution(depth - 1));
         V::TUNED.then_some(Cull { bar: alpha - margin, margin })
     }
 

@@ -51,6 +51,10 @@ pub(crate) struct Report {
 }
 
 impl Report {
+    pub(crate) fn without_search(lines: Vec<Line>, depth: u8, certainty: Certainty) -> Self {
+        Self { lines, depth, certainty, nodes: 0, favourite_nodes: 0, elapsed: Duration::ZERO }
+    }
+
     /// None if the game is over.
     pub(crate) fn best_move(&self) -> Option<Move> {
         self.lines.first()?.moves.first().copied()

@@ -131,12 +131,10 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             let window = (alpha.max(-INFINITY), beta.min(INFINITY));
-            let before = self.worker.all_nodes();
-            let first = -self.worker.value(&children[0], (-window.1, -window.0), depth - 1)?;
+            let (score, first_nodes) = self.worker.best_of(children, window, depth)?;
             if place == 0 {
-                self.favourite_nodes += self.worker.all_nodes() - before;
+                self.favourite_nodes += first_nodes;
             }
-            let score = self.worker.best_of(children, first, window, depth)?;
             reach *= 2;
             if score <= window.0 {
                 alpha = score - reach;

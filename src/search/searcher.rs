@@ -86,7 +86,7 @@ impl Searcher {
             let mut worker = Worker::new(variant, shared, &mut self.memories[0], 0);
             let node = worker.assess(board, Square::first_of(board.discs()));
             let score = worker.solve(&node, alpha, Selectivity::EXACT);
-            (score.is_ok_and(|score| score > alpha), team.nodes() + worker.nodes)
+            (score.is_ok_and(|score| score > alpha), worker.all_nodes())
         })
     }
 
@@ -99,18 +99,11 @@ impl Searcher {
         cancel: &Cancel,
         observer: Observer,
     ) -> Report {
-        let (started, rules, board) = (Instant::now(), position.rules(), position.board());
+        let (rules, board) = (position.rules(), position.board());
         if position.is_over() {
             let lines =
                 vec![Line { score: Score::from_discs(position.final_score()), moves: Vec::new() }];
-            let report = Report {
-                lines,
-                depth: 0,
-                certainty: Certainty::Exact,
-                nodes: 0,
-                favourite_nodes: 0,
-                elapsed: started.elapsed(),
-            };
+            let report = Report::without_search(lines, 0, Certainty::Exact);
             let _ = observer(&report);
             return report;
         }
