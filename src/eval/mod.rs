@@ -5,6 +5,7 @@
 
 pub(crate) mod envelope;
 mod handmade;
+mod layout;
 mod linear;
 mod network;
 pub(crate) mod patterns;
@@ -12,9 +13,10 @@ pub(crate) mod proof;
 mod score;
 mod spread;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod weights;
 
+pub(crate) use layout::Layout;
 pub(crate) use linear::Linear;
 pub(crate) use network::{Head, Network, scale};
 pub(crate) use score::{DISC, MAX_SCORE, Score};

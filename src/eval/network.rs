@@ -5,12 +5,11 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::Layout;
 use super::envelope::{Damage, Fields};
 use super::patterns::{
-    Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS,
-    phase, tables,
+    Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
 };
-use crate::board::Size;
 use crate::kernel::{DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row};
 
 /// The integer that stands for 1.0 in each layer.
@@ -38,40 +37,39 @@ pub(crate) struct Head {
 }
 
 pub(crate) struct Network {
-    /// The board that it is for: 6 or 8.
-    pub(crate) size: Size,
+    pub(crate) layout: Layout,
     rows: LargeArray<Row>,
+    /// By phase.
+    first_rows: [u32; PHASES],
     pub(crate) heads: Box<[Head; PHASES]>,
     /// Biases by the number of empties, which carry the parity.
     pub(crate) by_empties: Box<[[i32; HIDDEN]; MOST_EMPTIES + 1]>,
 }
 
 impl Network {
-    /// The number of rows tells the boards apart.
-    pub(super) fn sizes(size: Size) -> [usize; 4] {
-        [tables(size).iter().map(ExactSizeIterator::len).sum(), ROW_WIDTH, HIDDEN, PHASES]
-    }
-
-    pub(crate) fn zeroed(size: Size) -> Result<Self, OutOfMemory> {
+    pub(crate) fn zeroed(layout: Layout) -> Result<Self, OutOfMemory> {
         Ok(Self {
-            size,
-            rows: LargeArray::zeroed(PADDED_ROWS)?,
+            layout,
+            rows: LargeArray::zeroed(layout.first_row(PHASES - 1) + PADDED_ROWS)?,
+            first_rows: std::array::from_fn(|phase| layout.first_row(phase) as u32),
             heads: Box::new(Zeroable::zeroed()),
             by_empties: Box::new(Zeroable::zeroed()),
         })
     }
 
-    pub(crate) fn rows(&self) -> &[Row] {
-        &self.rows[..ROWS]
+    pub(crate) fn rows_for(&self, phase: usize) -> &[Row] {
+        &self.rows[self.layout.first_row(phase)..][..ROWS]
     }
 
     pub(crate) fn rows_mut(&mut self) -> &mut [Row] {
-        &mut self.rows[..ROWS]
+        &mut self.rows[..self.layout.rows()]
     }
 
     #[inline(always)]
     pub(super) fn evaluate<K: Kernel>(&self, kernel: K, features: &Features) -> i32 {
-        let (rows, indices) = (&self.rows[..PADDED_ROWS], features.spilled());
+        let empties = usize::from(features.empties).min(MOST_EMPTIES);
+        let first_row = self.first_rows[phase(empties)] as usize;
+        let (rows, indices) = (&self.rows[first_row..first_row + PADDED_ROWS], features.spilled());
         let mut sums = [[0; ROW_WIDTH]; ROTATIONS];
         for (rotation, sum) in sums.iter_mut().enumerate() {
             let mut picked = [&rows[0]; SHAPES];
@@ -81,7 +79,6 @@ impl Network {
             *sum = kernel.clipped_sum(picked);
         }
 
-        let empties = usize::from(features.empties).min(MOST_EMPTIES);
         let head = &self.heads[phase(empties)];
         let biases = [
             &self.by_empties[empties],
@@ -106,7 +103,7 @@ impl Network {
     }
 
     pub(super) fn write(&self, out: &mut Vec<u8>) {
-        for table in tables(self.size) {
+        for table in self.layout.tables() {
             out.extend_from_slice(bytemuck::cast_slice(&self.rows[table]));
         }
         for head in self.heads.iter() {
@@ -117,9 +114,9 @@ impl Network {
         out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
     }
 
-    pub(super) fn read(fields: &mut Fields, size: Size) -> Result<Self, Damage> {
-        let mut network = Self::zeroed(size)?;
-        for table in tables(size) {
+    pub(super) fn read(fields: &mut Fields, layout: Layout) -> Result<Self, Damage> {
+        let mut network = Self::zeroed(layout)?;
+        for table in layout.tables() {
             fields.fill(&mut network.rows[table])?;
         }
         for head in network.heads.iter_mut() {

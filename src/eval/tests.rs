@@ -1,5 +1,8 @@
 //! Evaluations across tiers, and the weights file.
 
+use rand::Rng;
+
+use super::envelope::Envelope;
 use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
 use crate::board::{Move, Position, Rules, Size, with_tuned};
@@ -11,6 +14,19 @@ fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
         position.board(),
         position.moves()
     ))
+}
+
+/// From a file of random numbers. Its sizes are spelled out, because users have such files.
+pub(crate) fn one_stage_weights() -> Weights {
+    let (mut rng, mut numbers) = (seeded(4), vec![1_i32, 142_328, 32, 16, 12]);
+    numbers.resize_with(4_621_524 / 4, || rng.random_range(-20..=20));
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("one-stage.weights");
+    let envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
+    envelope.save(&path, bytemuck::cast_slice(&numbers)).unwrap();
+    let weights = Weights::read(&path).unwrap();
+    assert_eq!(weights.checksum(), crc32fast::hash(bytemuck::cast_slice(&numbers)));
+    weights
 }
 
 #[test]
@@ -55,6 +71,16 @@ fn the_shipped_weights_score_in_discs() {
         );
         assert!(errors.sum::<i32>() / 300 < discs * DISC);
     }
+}
+
+#[test]
+fn a_network_with_one_stage_still_opens_and_gives_the_same_scores() {
+    let weights = one_stage_weights();
+    let mut rng = seeded(3);
+    let scores = [5, 15, 25, 35, 45, 55].map(|empties| {
+        evaluate(&weights, &random_position(&mut rng, Rules::STANDARD, empties), Cpu::best())
+    });
+    assert_eq!(scores, [3, -3, 4, 4, 3, -4]);
 }
 
 #[test]

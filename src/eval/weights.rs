@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::envelope::{Damage, Envelope};
 use super::patterns::Features;
 use super::proof::ProofOrder;
-use super::{DISC, Linear, Network, Spread, handmade};
+use super::{DISC, Layout, Linear, Network, Spread, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
 use crate::record::printable_path;
@@ -68,7 +68,7 @@ impl Weights {
     /// Whether these can judge positions of a game.
     pub(crate) fn suit(&self, rules: Rules) -> bool {
         match &self.model {
-            Model::Network(network) => rules == Rules::standard(network.size),
+            Model::Network(network) => rules == Rules::standard(network.layout.size),
             Model::Linear(_) => rules == Rules::STANDARD,
             Model::Handmade => true,
         }
@@ -111,7 +111,7 @@ impl Weights {
         let mut out;
         match &self.model {
             Model::Network(network) => {
-                out = start(NETWORK, Network::sizes(network.size));
+                out = start(NETWORK, network.layout.sizes());
                 network.write(&mut out);
             }
             Model::Linear(linear) => {
@@ -129,10 +129,8 @@ impl Weights {
         let kind = fields.next()?;
         let sizes = fields.next::<[u32; 4]>()?.map(|size| size as usize);
         let spread = fields.next()?;
-        let board =
-            [Size::Six, Size::Eight].into_iter().find(|&size| Network::sizes(size) == sizes);
-        let model = match (kind, sizes, board) {
-            (NETWORK, _, Some(size)) => Model::Network(Network::read(&mut fields, size)?),
+        let model = match (kind, sizes, Layout::with_sizes(sizes)) {
+            (NETWORK, _, Some(layout)) => Model::Network(Network::read(&mut fields, layout)?),
             (LINEAR, Linear::SIZES, _) => Model::Linear(Linear::read(&mut fields)?),
             (HANDMADE, ..) => Model::Handmade,
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),

@@ -7,12 +7,12 @@ use super::student::{MINIBATCH, Student, Workspace};
 use super::{Samples, TrainError};
 use crate::board::with_tuned;
 use crate::eval::envelope::{Damage, Envelope};
-use crate::eval::{Model, Weights};
+use crate::eval::{Layout, Model, Weights};
 use crate::kernel::Cpu;
 use crate::tools::progress_bar;
 
 const CHECKPOINT: Envelope =
-    Envelope { name: "checkpoint", magic: *b"outflank fitting", version: 1 };
+    Envelope { name: "checkpoint", magic: *b"outflank fitting", version: 2 };
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
 
 const WARM_UP_STEPS: f32 = 300.0;
@@ -48,13 +48,15 @@ pub(crate) fn fit_network(
             saved = Instant::now();
         }
     }
-    let weights =
-        Weights { model: Model::Network(fit.student.to_integers(samples.rules.size)?), ..*start };
+    let weights = Weights { model: Model::Network(fit.student.to_integers()?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
     // There is none after a short fit.
     let _ = std::fs::remove_file(&fit.checkpoint);
     Ok(weights)
 }
+
+/// What must be the same for a run to resume from the checkpoint.
+type Inputs = [u64; 6];
 
 struct Fit<'a> {
     samples: &'a Samples,
@@ -64,8 +66,7 @@ struct Fit<'a> {
     step: u64,
     steps: u64,
     checkpoint: PathBuf,
-    /// What must be the same for a run to resume from the checkpoint.
-    inputs: [u64; 5],
+    inputs: Inputs,
 }
 
 impl<'a> Fit<'a> {
@@ -76,13 +77,15 @@ impl<'a> Fit<'a> {
         course: Course,
         out: &Path,
     ) -> Result<Self, TrainError> {
+        let layout = Layout::newest(samples.rules.size);
         let mut student = match &start.model {
-            Model::Network(network) => Student::from_integers(network)?,
-            _ => Student::random(course.seed, samples.rules.size)?,
+            Model::Network(network) => Student::from_integers(network, layout)?,
+            _ => Student::random(course.seed, layout)?,
         };
         let Course { epochs, rate, seed } = course;
         let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
         let inputs = [
+            layout.rows() as u64,
             samples.checksum().into(),
             start.checksum().into(),
             rate.to_bits().into(),
@@ -92,23 +95,20 @@ impl<'a> Fit<'a> {
         let mut checkpoint = out.to_owned();
         checkpoint.as_mut_os_string().push(".checkpoint");
 
-        let mut restore = || -> Result<([u64; 5], u64), Damage> {
+        let mut restore = || -> Result<Option<u64>, Damage> {
             let bytes = CHECKPOINT.load(&checkpoint)?;
             let mut fields = CHECKPOINT.open(&bytes)?;
-            let header = (fields.next()?, fields.next()?);
+            if inputs != fields.next::<Inputs>()? {
+                return Ok(None);
+            }
+            let step = fields.next()?;
             fields.fill(&mut student.rows)?;
             fields.fill(&mut student.heads)?;
-            Ok(header)
+            Ok(Some(step))
         };
-        let step = match checkpoint
-            .exists()
-            .then(&mut restore)
-            .transpose()
-            .map_err(TrainError::reading(&checkpoint))?
-        {
-            None => 0,
-            Some((stored, step)) if stored == inputs => step,
-            Some(_) => return Err(TrainError::OtherSettings(checkpoint)),
+        let step = if checkpoint.exists() { restore() } else { Ok(Some(0)) };
+        let Some(step) = step.map_err(TrainError::reading(&checkpoint))? else {
+            return Err(TrainError::OtherSettings(checkpoint));
         };
         Ok(Self {
             samples,

@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use super::head::{Layers, Learner, Pass, add_scaled};
 use super::samples::{Sample, Samples};
 use super::tally::{FloatRow, Tally, prefetch_row};
-use crate::board::{Size, Symmetry, Variant};
-use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase, tables};
-use crate::eval::{Network, scale};
+use crate::board::{Symmetry, Variant};
+use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, STARTS, phase, tables};
+use crate::eval::{Layout, Network, scale};
 use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH};
 
 pub(super) const MINIBATCH: usize = 4096;
@@ -22,6 +22,7 @@ pub(super) const MINIBATCH: usize = 4096;
 pub(super) const HUBER_DISCS: f32 = 5.0;
 
 pub(super) struct Student {
+    layout: Layout,
     pub(super) rows: LargeArray<FloatRow>,
     pub(super) heads: Vec<Learner>,
 }
@@ -40,31 +41,36 @@ pub(super) struct Trace {
 #[derive(Default)]
 pub(super) struct Workspace {
     traces: [Trace; PHASES],
-    tallies: [Tally; SHAPES],
+    /// By stage, then by shape.
+    tallies: Vec<Tally>,
 }
 
 impl Student {
-    pub(super) fn random(seed: u64, size: Size) -> Result<Self, OutOfMemory> {
-        let mut rows = LargeArray::<FloatRow>::zeroed(ROWS)?;
+    pub(super) fn random(seed: u64, layout: Layout) -> Result<Self, OutOfMemory> {
+        let mut rows = LargeArray::<FloatRow>::zeroed(layout.rows())?;
         // Sums start inside the clipped range, thanks to the small table whose rows are all common.
-        let smallest = tables(size).into_iter().min_by_key(ExactSizeIterator::len);
-        smallest.into_iter().for_each(|table| rows[table].fill([0.25; ROW_WIDTH]));
+        let smallest = tables(layout.size).into_iter().min_by_key(ExactSizeIterator::len);
+        for set in rows.chunks_mut(ROWS) {
+            set[smallest.clone().unwrap_or_default()].fill([0.25; ROW_WIDTH]);
+        }
         let layers = Layers::random(&mut ChaCha8Rng::seed_from_u64(seed));
-        Ok(Self { rows, heads: vec![Learner::new(layers); PHASES] })
+        Ok(Self { layout, rows, heads: vec![Learner::new(layers); PHASES] })
     }
 
-    pub(super) fn from_integers(network: &Network) -> Result<Self, OutOfMemory> {
-        let mut rows = LargeArray::zeroed(ROWS)?;
-        for (row, stored) in rows.iter_mut().zip(network.rows()) {
+    /// If `layout` has more stages than the network, they start as copies.
+    pub(super) fn from_integers(network: &Network, layout: Layout) -> Result<Self, OutOfMemory> {
+        let mut rows = LargeArray::zeroed(layout.rows())?;
+        let stored = layout.stages().flat_map(|stage| network.rows_for(stage.start));
+        for (row, stored) in rows.iter_mut().zip(stored) {
             *row = stored.map(|weight| f32::from(weight) / scale::ROW);
         }
         let heads =
             network.heads.iter().map(|head| Layers::from_integers(head, &network.by_empties));
-        Ok(Self { rows, heads: heads.map(Learner::new).collect() })
+        Ok(Self { layout, rows, heads: heads.map(Learner::new).collect() })
     }
 
-    pub(super) fn to_integers(&self, size: Size) -> Result<Network, OutOfMemory> {
-        let mut network = Network::zeroed(size)?;
+    pub(super) fn to_integers(&self) -> Result<Network, OutOfMemory> {
+        let mut network = Network::zeroed(self.layout)?;
         for (stored, row) in network.rows_mut().iter_mut().zip(self.rows.iter()) {
             *stored = row.map(|weight| (weight * scale::ROW).round() as i8);
         }
@@ -99,7 +105,7 @@ impl Student {
                 kernel.enter(
                     head,
                     trace,
-                    &*self.rows,
+                    &self.rows[self.layout.first_row(phase)..],
                     #[inline(always)]
                     |head, trace, rows| {
                         let mut pass = Pass::new(kernel, head.layers);
@@ -113,14 +119,18 @@ impl Student {
 
         let power =
             traces.iter().map(|trace| trace.power).sum::<f32>() / (MINIBATCH * INPUTS) as f32;
-        let mut rest = &mut self.rows[..];
-        let tables = STARTS.windows(2).map_while(|table| rest.split_off_mut(..table[1] - table[0]));
-        let tables: Vec<_> = tables.zip(tallies).enumerate().collect();
-        tables.into_par_iter().for_each(|(shape, (table, tally))| {
+        let mut tables = Vec::new();
+        for (stage, mut rest) in self.layout.stages().zip(self.rows.chunks_mut(ROWS)) {
+            let own =
+                STARTS.windows(2).map_while(|table| rest.split_off_mut(..table[1] - table[0]));
+            tables.extend(own.enumerate().map(|table| (table, &traces[stage.clone()])));
+        }
+        tallies.resize_with(tables.len(), Tally::default);
+        tables.into_par_iter().zip(tallies).for_each(|(((shape, table), traces), tally)| {
             kernel.enter(
                 table,
                 tally,
-                &*traces,
+                traces,
                 #[inline(always)]
                 |table, tally, traces| {
                     tally.collect(kernel, traces, shape, table.len());
@@ -191,19 +201,26 @@ impl Trace {
 mod tests {
     use super::*;
     use crate::board::testing::{random_position, seeded};
-    use crate::board::{Rules, Tuned};
+    use crate::board::{Rules, Size, Tuned};
+    use crate::eval::tests::one_stage_weights;
     use crate::eval::{DISC, Model, Weights};
     use crate::kernel::Portable;
+
+    #[test]
+    fn every_stage_starts_from_the_rows_of_a_network_that_has_only_one() {
+        let Model::Network(old) = one_stage_weights().model else { panic!("it is a network") };
+        let student = Student::from_integers(&old, Layout::newest(Size::Eight)).unwrap();
+        let new = student.to_integers().unwrap();
+        assert_eq!([old.layout, new.layout].map(|layout| layout.stages().len()), [1, 3]);
+        assert!((0..PHASES).all(|phase| new.rows_for(phase) == old.rows_for(phase)));
+    }
 
     #[test]
     fn the_integer_network_agrees_with_the_one_that_is_trained() {
         let weights = Weights::embedded(Size::Eight).unwrap();
         let Model::Network(network) = &weights.model else { panic!("a network ships") };
-        let student = Student::from_integers(network).unwrap();
-        let again = Weights {
-            model: Model::Network(student.to_integers(Size::Eight).unwrap()),
-            ..*weights
-        };
+        let student = Student::from_integers(network, network.layout).unwrap();
+        let again = Weights { model: Model::Network(student.to_integers().unwrap()), ..*weights };
         assert_eq!(again.checksum(), weights.checksum());
 
         let (mut rng, variant, mut differences) = (seeded(1), Tuned::<_, 8>(Portable), Vec::new());
@@ -212,10 +229,10 @@ mod tests {
             let moves = variant.moves(board);
             if moves != 0 {
                 let features = Sample { board, label: 0.0 }.features(variant, Symmetry::ALL[0]);
-                let pass =
-                    Pass::new(Portable, student.heads[phase(features.empties.into())].layers);
-                let (float, _) =
-                    pass.forward(&features, &clipped_sums(Portable, &student.rows, &features));
+                let phase = phase(features.empties.into());
+                let pass = Pass::new(Portable, student.heads[phase].layers);
+                let rows = &student.rows[student.layout.first_row(phase)..];
+                let (float, _) = pass.forward(&features, &clipped_sums(Portable, rows, &features));
                 let integer = weights.evaluate(variant, board, moves) as f32 / DISC as f32;
                 differences.push((float.clamp(-64.0, 64.0) - integer).abs());
             }

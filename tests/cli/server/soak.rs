@@ -38,8 +38,7 @@ impl Soak {
         });
         let (games, lines) = (soak.games_finished, soak.client.lines_sent);
         println!("{name}: {games} games, {lines} lines; {early:?} KiB at a fifth, then {late:?}");
-        // Each of three helpers claims 2 MiB when it first has work, which may be late.
-        assert!(early.zip(late).is_none_or(|(early, late)| late < early + 8192 + 3 * 2048));
+        assert!(early.zip(late).is_none_or(|(early, late)| late < early + 8192));
         soak.client.send(if name == "Cassio" { "ENGINE-PROTOCOL quit" } else { "quit" });
         soak.client.close();
     }
