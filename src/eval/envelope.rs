@@ -9,7 +9,7 @@ use std::path::Path;
 
 use bytemuck::Pod;
 
-use crate::kernel::OutOfMemory;
+use crate::kernel::{OutOfMemory, release_if_mapped};
 use crate::record::Replacement;
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are stored as they lie in memory");
@@ -66,17 +66,17 @@ impl Envelope {
     pub(crate) fn load(&self, path: &Path) -> Result<Vec<u8>, Damage> {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
         (&file).take(HEADER_BYTES as u64).read_to_end(&mut bytes)?;
-        let (length, _) = self.read_header(&mut Fields(&bytes))?;
+        let (length, _) = self.read_header(&mut Fields::new(&bytes))?;
         file.take(length.saturating_add(1)).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
     pub(crate) fn open<'a>(&self, bytes: &'a [u8]) -> Result<Fields<'a>, Damage> {
-        let mut fields = Fields(bytes);
+        let mut fields = Fields::new(bytes);
         let (length, checksum) = self.read_header(&mut fields)?;
-        if (fields.0.len() as u64) < length {
+        if (fields.rest.len() as u64) < length {
             Err(Damage::Truncated)
-        } else if crc32fast::hash(fields.0) != checksum {
+        } else if checksum_in_pieces(fields.rest) != checksum {
             Err(Damage::Checksum)
         } else {
             Ok(fields)
@@ -94,16 +94,33 @@ impl Envelope {
     }
 }
 
-/// Contents that have not been read yet.
-pub(crate) struct Fields<'a>(&'a [u8]);
+/// In pieces, so that little of an embedded file is resident at once.
+fn checksum_in_pieces(contents: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for piece in contents.chunks(2 << 20) {
+        hasher.update(piece);
+        release_if_mapped(contents);
+    }
+    hasher.finalize()
+}
+
+/// A file that is read from start to end.
+pub(crate) struct Fields<'a> {
+    whole: &'a [u8],
+    rest: &'a [u8],
+}
 
 impl<'a> Fields<'a> {
+    fn new(whole: &'a [u8]) -> Self {
+        Self { whole, rest: whole }
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.rest.is_empty()
     }
 
     pub(crate) fn bytes(&mut self, count: usize) -> Result<&'a [u8], Damage> {
-        self.0.split_off(..count).ok_or(Damage::Truncated)
+        self.rest.split_off(..count).ok_or(Damage::Truncated)
     }
 
     pub(crate) fn next<T: Pod>(&mut self) -> Result<T, Damage> {
@@ -113,6 +130,7 @@ impl<'a> Fields<'a> {
     pub(crate) fn fill<T: Pod>(&mut self, items: &mut [T]) -> Result<(), Damage> {
         let bytes = self.bytes(size_of_val(items))?;
         bytemuck::cast_slice_mut(items).copy_from_slice(bytes);
+        release_if_mapped(self.whole);
         Ok(())
     }
 }

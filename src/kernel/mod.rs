@@ -2,7 +2,7 @@
 //!
 //! A tier is a zero-sized token that only CPU detection can create, so holding
 //! one proves that its instructions exist. This is the only module that may use
-//! `unsafe`: for intrinsics, and for huge pages.
+//! `unsafe`: for intrinsics, and for pages of memory.
 #![allow(unsafe_code)]
 // Iterator adapters are not always inlined, and then lose the tier's instructions.
 #![allow(clippy::needless_range_loop)]
@@ -16,6 +16,7 @@ mod digits;
 mod lanes;
 mod last_move;
 mod layers;
+mod mapped;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pages;
@@ -32,6 +33,7 @@ pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
 };
+pub(crate) use mapped::release_if_mapped;
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
 pub(crate) use portable::Portable;
 

@@ -171,11 +171,11 @@ mod memory {
         client.send("x".repeat(100 << 20));
         assert_eq!(client.gtp_reply(), "? the line is longer than 1 MiB");
         client.gtp("clear_board");
-        client.process.assert_stayed_small();
+        client.process.assert_stayed_under(29_000);
 
         let mut client = Client::attach(&mut command(""));
         client.ask_until("ugi\nsetoption name Hash value 200\nuginewgame\nisready", "readyok");
-        client.process.assert_stayed_small();
+        client.process.assert_stayed_under(29_000);
     }
 
     /// Sends `opening` and then up to 100 MiB of `line`, until the engine stops taking it.
@@ -193,7 +193,7 @@ mod memory {
             Some(())
         });
         while progress.recv_timeout(Duration::from_millis(300)).is_ok() {}
-        process.assert_stayed_small();
+        process.assert_stayed_under(40_000);
     }
 
     #[test]

@@ -35,9 +35,9 @@ impl Process {
 
     #[cfg(target_os = "linux")]
     #[track_caller]
-    pub fn assert_stayed_small(&self) {
+    pub fn assert_stayed_under(&self, most_kib: u64) {
         let kib = self.peak_kib().unwrap();
-        assert!(kib < 29_000, "{kib} KiB were resident");
+        assert!(kib < most_kib, "{kib} KiB were resident");
     }
 }
 
