@@ -43,17 +43,18 @@ fn shards_threads_and_resuming_all_give_the_same_games() {
 
 #[test]
 fn fitting_learns_and_repeats_on_any_threads_and_tier() {
-    let folder = with_games(1000);
+    // Few games are held out, and with under 20 of them the errors are mostly chance.
+    let folder = with_games(4000);
     let fit = |options: &str| {
         let results =
             run_in(&folder, &format!("train fit games --json --rate 0.02 {options}")).json();
         results[0]["error"].as_f64().unwrap()
     };
     let untrained = fit("--from-scratch --epochs 0 --out untrained");
-    assert!(fit("--from-scratch --epochs 8 --out network") < 0.8 * untrained);
-    assert!(fit("--linear --epochs 2 --out linear") < 0.8 * untrained);
-    fit("--weights network --epochs 0.5 --out first -t 1 --cpu portable");
-    fit("--weights network --epochs 0.5 --out second -t 3");
+    assert!(fit("--from-scratch --epochs 3 --out network") < 0.8 * untrained);
+    assert!(fit("--linear --epochs 1 --out linear") < 0.8 * untrained);
+    fit("--weights network --epochs 0.1 --out first -t 1 --cpu portable");
+    fit("--weights network --epochs 0.1 --out second -t 3");
     assert!(contents(&folder, "first") == contents(&folder, "second"));
 
     let position = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
