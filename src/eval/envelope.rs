@@ -9,7 +9,7 @@ use std::path::Path;
 
 use bytemuck::Pod;
 
-use crate::kernel::{OutOfMemory, release_if_mapped};
+use crate::kernel::{MappedPages, OutOfMemory};
 use crate::record::Replacement;
 
 const _: () = assert!(cfg!(target_endian = "little"), "arrays are stored as they lie in memory");
@@ -76,7 +76,7 @@ impl Envelope {
         let (length, checksum) = self.read_header(&mut fields)?;
         if (fields.rest.len() as u64) < length {
             Err(Damage::Truncated)
-        } else if checksum_in_pieces(fields.rest) != checksum {
+        } else if fields.checksum() != checksum {
             Err(Damage::Checksum)
         } else {
             Ok(fields)
@@ -94,25 +94,25 @@ impl Envelope {
     }
 }
 
-/// In pieces, so that little of an embedded file is resident at once.
-fn checksum_in_pieces(contents: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new();
-    for piece in contents.chunks(2 << 20) {
-        hasher.update(piece);
-        release_if_mapped(contents);
-    }
-    hasher.finalize()
-}
-
 /// A file that is read from start to end.
 pub(crate) struct Fields<'a> {
-    whole: &'a [u8],
     rest: &'a [u8],
+    embedded: Option<MappedPages<'a>>,
 }
 
 impl<'a> Fields<'a> {
     fn new(whole: &'a [u8]) -> Self {
-        Self { whole, rest: whole }
+        Self { rest: whole, embedded: MappedPages::within(whole) }
+    }
+
+    /// In pieces, so that little of an embedded file is resident at once.
+    fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for piece in self.rest.chunks(2 << 20) {
+            hasher.update(piece);
+            self.embedded.as_ref().inspect(|pages| pages.release());
+        }
+        hasher.finalize()
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -130,7 +130,7 @@ impl<'a> Fields<'a> {
     pub(crate) fn fill<T: Pod>(&mut self, items: &mut [T]) -> Result<(), Damage> {
         let bytes = self.bytes(size_of_val(items))?;
         bytemuck::cast_slice_mut(items).copy_from_slice(bytes);
-        release_if_mapped(self.whole);
+        self.embedded.as_ref().inspect(|pages| pages.release());
         Ok(())
     }
 }

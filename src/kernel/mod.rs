@@ -33,7 +33,7 @@ pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
 };
-pub(crate) use mapped::release_if_mapped;
+pub(crate) use mapped::MappedPages;
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
 pub(crate) use portable::Portable;
 
