@@ -27,7 +27,9 @@ const CHANCE_OF_STRAYING: f64 = 0.05;
 const CHANCE_OF_STRAYING_WHEN_SOLVED: f64 = 0.3;
 
 /// Close positions decide matches, so a side that leads by more than this often gives its lead back.
+/// People's games are often lopsided, so in the other games the leader plays on.
 const CLEAR_LEAD: f64 = 8.0;
+const SHARE_OF_LEVELLED_GAMES: f64 = 0.5;
 const CHANCE_OF_LEVELLING: f64 = 0.3;
 const LEVELLING_TEMPERATURE: f64 = 4.0;
 
@@ -77,6 +79,7 @@ fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Tu
     let opening =
         if rng.random_bool(0.7) { rng.random_range(short) } else { rng.random_range(long) };
     let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
+    let levels = rng.random_bool(SHARE_OF_LEVELLED_GAMES);
     let (mut position, mut game) = (Position::start(recipe.rules()), Vec::new());
     loop {
         position = position.play(Move::Pass).unwrap_or(position);
@@ -94,7 +97,7 @@ fn play(searcher: &mut Searcher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Tu
         });
         let score = report.map(|report| report.score());
         let leads = !exact && score.is_some_and(|score| score.discs() > CLEAR_LEAD);
-        let chosen = if leads && rng.random_bool(CHANCE_OF_LEVELLING) {
+        let chosen = if levels && leads && rng.random_bool(CHANCE_OF_LEVELLING) {
             random_move(searcher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)
         } else {
             best.filter(|_| !strays)
