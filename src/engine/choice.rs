@@ -5,7 +5,8 @@ use rand::seq::IndexedRandom;
 
 use super::Settings;
 use crate::board::Position;
-use crate::search::Report;
+use crate::eval::{DISC, Score};
+use crate::search::{Goal, Report};
 
 pub(crate) const MAX_SKILL: u8 = 20;
 
@@ -35,7 +36,16 @@ impl Choice {
             return (tolerance > 0.0).then_some(Self { temperature: 0.0, tolerance, level: None });
         }
         let temperature = 16.0 * 0.8_f64.powi(settings.skill.into());
-        Some(Self { temperature, tolerance, level: Some(1 + settings.skill * settings.skill / 50) })
+        let level = 1 + u16::from(settings.skill).pow(2) / 50;
+        Some(Self { temperature, tolerance, level: Some(level as u8) })
+    }
+
+    /// Scores are needed only for the moves that could be picked.
+    pub(super) fn goal(self) -> Goal {
+        match self.level {
+            Some(_) => Goal::Best(usize::MAX),
+            None => Goal::Within(Score::from_units((self.tolerance * f64::from(DISC)) as i32)),
+        }
     }
 
     /// Leaves only the chosen line in `report`.

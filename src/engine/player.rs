@@ -103,7 +103,7 @@ impl Engine {
         }
         let choice = Choice::new(&self.settings, position);
         if let Some(choice) = choice {
-            plan.goal = Goal::Best(usize::MAX);
+            plan.goal = choice.goal();
             plan = choice.level.map_or(plan, |level| at_level(plan, level, position));
         } else if let Some((hinted, earlier, mut report)) = self.hint.take()
             && (hinted, earlier) == (*position, Plan { deadline: None, ..plan })

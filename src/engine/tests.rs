@@ -163,6 +163,25 @@ fn variety_stays_within_its_margin_and_repeats_with_the_seed() {
 }
 
 #[test]
+fn variety_searches_less_than_scoring_every_move_does() {
+    let position = random_position(&mut seeded(3), Rules::STANDARD, 50);
+    let varied = choose(&mut engine(|settings| settings.variety = 1.0), &position, level(8));
+    let (all, cancel) = (Goal::Best(usize::MAX), Cancel::default());
+    let scored = engine(|_| ()).evaluate(&position, level(8), all, &cancel, &mut |_| ()).unwrap();
+    assert!(2 * varied.nodes < scored.nodes, "{} and {}", varied.nodes, scored.nodes);
+}
+
+#[test]
+fn each_skill_looks_at_least_as_far_as_the_one_below() {
+    let position = random_position(&mut seeded(3), Rules::STANDARD, 50);
+    let depth =
+        |skill| choose(&mut engine(|settings| settings.skill = skill), &position, level(9)).depth;
+    let depths = Vec::from_iter((0..=MAX_SKILL).map(depth));
+    assert!(depths.is_sorted(), "{depths:?}");
+    assert_eq!([7, 10, 15, 19, 20].map(|skill| depths[skill]), [1, 3, 5, 8, 9]);
+}
+
+#[test]
 fn more_skill_wins() {
     for skills in [[5, 0], [10, 5], [15, 10]] {
         let mut engines = skills.map(|skill| engine(|settings| settings.skill = skill));

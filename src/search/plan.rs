@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Instant;
 
 use super::Selectivity;
+use crate::eval::Score;
 
 /// Ends a search from another thread. Clones share one flag, which is never lowered.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +25,8 @@ impl Cancel {
 pub(crate) enum Goal {
     /// Scores for this many of the best moves.
     Best(usize),
+    /// Scores for the moves within this margin of the best, and for at least one more if there is one.
+    Within(Score),
     /// Only whether the best move wins, draws or loses, which is cheaper to prove.
     Outcome,
 }

@@ -112,6 +112,11 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             }
             moves_covered += self.images(&line).len();
             lines.push(line);
+            if let Goal::Within(margin) = self.goal
+                && lines[0].score.units() - score > margin.units()
+            {
+                break;
+            }
         }
         // A selective search can score a later move above an earlier one.
         self.children[..lines.len()].sort_by_key(|child| child.rank);
@@ -178,6 +183,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
     fn lines_wanted(&self) -> usize {
         match self.goal {
             Goal::Best(count) => count.max(1),
+            Goal::Within(_) => usize::MAX,
             Goal::Outcome => 1,
         }
     }

@@ -120,6 +120,13 @@ fn every_move_and_every_outcome_is_right() {
                 [Score::from_discs(score); 2]
             );
         }
+        let within = Goal::Within(Score::from_discs(4));
+        let near = searcher.run(&position, &Plan { goal: within, ..Plan::SOLVE });
+        let good_scores = |report: &Report| {
+            let scores = report.lines.iter().map(|line| line.score.rounded());
+            Vec::from_iter(scores.filter(|score| all.score().rounded() - score <= 4))
+        };
+        assert_eq!(good_scores(&near), good_scores(&all), "{position}");
         searcher.forget();
         let outcome = searcher.run(&position, &Plan { goal: Goal::Outcome, ..Plan::SOLVE });
         let (bound, score) = (outcome.score().rounded(), all.score().rounded());
