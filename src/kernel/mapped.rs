@@ -51,8 +51,11 @@ mod tests {
     fn released_bytes_read_as_before_whether_embedded_or_on_the_heap() {
         static EMBEDDED: [u8; 300_000] = [7; 300_000];
         let on_the_heap = vec![7; 300_000];
-        for bytes in [&EMBEDDED[..], &on_the_heap, &EMBEDDED[9..99]] {
-            MappedPages::within(bytes).inspect(MappedPages::release);
+        let linux = cfg!(target_os = "linux");
+        for (bytes, mapped) in
+            [(&EMBEDDED[..], linux), (&on_the_heap, false), (&EMBEDDED[9..99], false)]
+        {
+            assert_eq!(MappedPages::within(bytes).inspect(MappedPages::release).is_some(), mapped);
             assert!(std::hint::black_box(bytes).iter().all(|&byte| byte == 7));
         }
     }

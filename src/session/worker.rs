@@ -80,6 +80,8 @@ impl Worker {
         let (outbox, events) = mpsc::channel(EVENT_CAPACITY);
         let work = move || {
             let mut runner = Runner { engine: Engine::new(settings), events: outbox };
+            // Before any clock runs. If it fails, so will the first search, which can say why.
+            let _ = runner.engine.prepare();
             inbox.into_iter().for_each(|order| runner.obey(order));
         };
         thread::Builder::new().name("engine".into()).spawn(work).map_err(SessionError::Start)?;

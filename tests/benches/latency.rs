@@ -33,6 +33,12 @@ fn main() {
         server.ask("name\n", "=");
         start.elapsed()
     });
+    measure("launch to the first move at level 1", |_| {
+        let start = Instant::now();
+        let mut server = Server::start(&["--level", "1"]);
+        server.ask("genmove b\n", "=");
+        start.elapsed()
+    });
     let mut idle = Server::start(&[]);
     idle.ask("ugi\nuginewgame\nisready\n", "readyok");
     idle.print_memory("resident before the first search", "VmHWM:");

@@ -178,6 +178,16 @@ mod memory {
         client.process.assert_stayed_under(29_000);
     }
 
+    #[test]
+    fn the_weights_are_unpacked_before_any_clock_runs() {
+        let mut client = Client::attach(&mut command(""));
+        client.ask_until("ugi\nuginewgame\nisready", "readyok");
+        let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/outflank.weights");
+        assert!(
+            client.process.peak_kib().unwrap() << 10 > std::fs::metadata(weights).unwrap().len()
+        );
+    }
+
     /// Sends `opening` and then up to 100 MiB of `line`, until the engine stops taking it.
     fn flood(opening: &'static str, line: &str) {
         let mut process = Process::start(&mut command("--hash 1 -t 1 --move-time 100000"));
@@ -193,7 +203,7 @@ mod memory {
             Some(())
         });
         while progress.recv_timeout(Duration::from_millis(300)).is_ok() {}
-        process.assert_stayed_under(40_000);
+        process.assert_stayed_under(35_000);
     }
 
     #[test]
