@@ -16,7 +16,8 @@ use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
 use crate::kernel::{Cpu, CpuError};
-use crate::record::{ReadError, Reader, parse_line};
+use crate::record::{ReadError, Reader, parse_line, printable_path};
+use crate::tools::notice;
 
 /// Each may stand before or after the subcommand.
 #[derive(Clone, clap::Args)]
@@ -100,9 +101,21 @@ impl Options {
             ponder,
             seed,
             cpu: self.cpu(),
-            weights: self.weights.as_deref().map(Weights::load).transpose()?,
+            weights: self.weights.as_deref().map(|path| self.load_weights(path)).transpose()?,
             book: None,
         })
+    }
+
+    /// Weights for another board are no error, since a client or a file may yet ask for that board.
+    fn load_weights(&self, path: &Path) -> Result<Arc<Weights>, Failure> {
+        let weights = Weights::load(path)?;
+        if !weights.suit(self.rules()) {
+            let path = printable_path(path);
+            notice(format_args!(
+                "{path} is not for this board and these rules, which get the built-in evaluation"
+            ));
+        }
+        Ok(weights)
     }
 
     /// Also opens the book, which only a player has a use for.

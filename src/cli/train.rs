@@ -7,9 +7,9 @@ use clap::value_parser;
 
 use super::options::count_up_to;
 use super::{Failure, Options, print_line};
-use crate::board::{RuleSet, Size};
+use crate::board::{Position, RuleSet, Size};
 use crate::eval::{Model, Weights};
-use crate::record::Reader;
+use crate::record::{Reader, printable_path};
 use crate::tools::train::{self, Course, Games, Recipe, Samples, TrainError};
 use crate::tools::{Shard, notice};
 
@@ -118,7 +118,7 @@ struct Fit {
     /// Start from random weights
     #[arg(long, conflicts_with = "weights")]
     from_scratch: bool,
-    /// Fit the linear baseline, from scratch, instead of the network
+    /// Fit the linear baseline instead of the network; it always starts from scratch
     #[arg(long, conflicts_with = "weights")]
     linear: bool,
     /// The weights file to write
@@ -162,14 +162,9 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             Ok(())
         }),
         Step::Validate { file } => {
-            let entries = Reader::open(&file, Some(rules.size), RuleSet::default())?;
-            let positions: Result<Vec<_>, _> =
-                entries.map(|entry| entry.map(|entry| entry.record.game().position())).collect();
-            options.print(&train::validate(
-                &positions?,
-                &Arc::new(weights(options, false)?),
-                machine,
-            )?)
+            let positions = unfinished_positions(&file, rules.size)?;
+            let weights = Arc::new(weights(options, false)?);
+            options.print(&train::validate(&positions, &weights, machine)?)
         }
         Step::Positions { games, empties, count } => {
             let games = Games { folders: &games, rules };
@@ -179,12 +174,30 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     }
 }
 
+/// A finished game needs no evaluation, and would count as a perfect one.
+fn unfinished_positions(file: &Path, size: Size) -> Result<Vec<Position>, Failure> {
+    let mut positions = Reader::open(file, Some(size), RuleSet::default())?
+        .map(|entry| entry.map(|entry| entry.record.game().position()))
+        .collect::<Result<Vec<_>, _>>()?;
+    positions.retain(|position| !position.is_over());
+    if positions.is_empty() {
+        return Err(TrainError::NoPositions(file.into()).into());
+    }
+    Ok(positions)
+}
+
 fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
     let games = Games { folders: &args.games, rules: options.rules() };
     if args.linear && games.rules.size != Size::Eight {
         return Err(Failure::usage("the linear baseline is for 8x8 only"));
     }
     let start = weights(options, args.from_scratch || args.linear)?;
+    if let Some(path) = &options.weights
+        && !matches!(start.model, Model::Network(_))
+    {
+        let path = printable_path(path);
+        notice(format_args!("{path} holds no network, so the fit starts from random weights"));
+    }
     check_writable(&args.out)?;
     let samples = Samples::load(games, args.lambda as f32, seed)?;
     notice(format_args!("fitting to {} positions", samples.count()));
@@ -213,13 +226,15 @@ fn tune(
 }
 
 fn weights(options: &Options, from_scratch: bool) -> Result<Weights, Failure> {
-    let weights = match &options.weights {
-        _ if from_scratch => Weights::HANDMADE,
-        Some(path) => Weights::read(path)?,
-        None => Weights::unpack_embedded(options.rules().size)?,
+    let path = match &options.weights {
+        _ if from_scratch => return Ok(Weights::HANDMADE),
+        None => return Ok(Weights::unpack_embedded(options.rules().size)?),
+        Some(path) => path,
     };
+    let weights = Weights::read(path)?;
     if !weights.suit(options.rules()) {
-        return Err(Failure::usage("--weights is for another board than --size gives"));
+        let path = printable_path(path);
+        return Err(Failure::usage(format!("{path} is for another board than --size gives")));
     }
     Ok(weights)
 }

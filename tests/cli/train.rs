@@ -30,7 +30,7 @@ fn shards_threads_and_resuming_all_give_the_same_games() {
     assert!(!folder.path().join("parts/000000.games").exists());
     run_in(&folder, &format!("{PLAY} --games 1000 --out parts -t 3")).success();
     let rest = run_in(&folder, &format!("{PLAY} --games 2100 --out parts"));
-    assert!(rest.stderr.contains("played 1100 games"), "{}", rest.stderr);
+    assert!(rest.stderr.contains("played 600 games"), "{}", rest.stderr);
     for batch in ["000000.games", "000001.games", "000002.games"] {
         assert!(
             contents(&folder, &format!("games/{batch}"))
@@ -56,6 +56,9 @@ fn fitting_learns_and_repeats_on_any_threads_and_tier() {
     fit("--weights network --epochs 0.1 --out first -t 1 --cpu portable");
     fit("--weights network --epochs 0.1 --out second -t 3");
     assert!(contents(&folder, "first") == contents(&folder, "second"));
+
+    let afresh = run_in(&folder, "train fit games --weights linear --epochs 0 --out afresh");
+    assert!(afresh.stderr.contains("linear holds no network"), "{}", afresh.stderr);
 
     let position = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
     for weights in ["untrained", "network", "linear"] {
@@ -84,6 +87,14 @@ fn tuning_changes_the_search_and_keeps_the_evaluation() {
 }
 
 #[test]
+fn finished_games_do_not_count_as_perfect_predictions() {
+    let folder = TempDir::new().unwrap();
+    let wipeout = "d3c3b3d2e1d6d7e3f4\n";
+    fs::write(folder.path().join("games.txt"), wipeout).unwrap();
+    run_in(&folder, "train validate games.txt").assert_fails(1, "no position with a move left");
+}
+
+#[test]
 fn bad_files_are_refused_by_name_before_any_work() {
     let folder = with_games(10);
     let (good, fit) = (contents(&folder, "games/000000.games"), "train fit games --out next");
@@ -109,7 +120,12 @@ fn weights_for_6x6_are_trained_alike_and_serve_only_that_board() {
     run_in(&folder, &format!("{PLAY} --size 6 --games 400 --out games")).success();
     run_in(&folder, "train fit games --out six").assert_fails(1, "another board than --size");
     run_in(&folder, "train fit games --size 6 --from-scratch --out six").success();
-    run_in(&folder, "train fit games --weights six --out next").assert_fails(2, "another board");
+    run_in(&folder, "train fit games --weights six --out next")
+        .assert_fails(2, "six is for another board");
+    for (size, warns) in [(8, true), (6, false)] {
+        let said = run_in(&folder, &format!("solve --depth 1 --weights six --size {size}")).stderr;
+        assert_eq!(said.contains("six is not for this board"), warns, "{said}");
+    }
     let score = |options: &str| {
         run_in(&folder, &format!("solve --json --depth 3 {options}")).json()[0]["score"].clone()
     };

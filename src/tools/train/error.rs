@@ -18,6 +18,8 @@ pub(crate) enum TrainError {
     OtherSettings(PathBuf),
     #[error("{} holds no self-play games; `outflank train play` makes them", printable_path(.0))]
     NoGames(PathBuf),
+    #[error("{} holds no position with a move left; `outflank convert --to obf --empties N` takes them from games", printable_path(.0))]
+    NoPositions(PathBuf),
     #[error("there are too few positions to {0}")]
     TooFew(&'static str),
     #[error(transparent)]

@@ -1,5 +1,6 @@
 //! Learning the evaluation from self-play. `docs/training.md` describes the method.
 
+mod archive;
 mod baseline;
 mod batch;
 mod calibrate;

@@ -8,15 +8,13 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::TrainError;
-use super::batch::{Batch, Recipe, Turn};
+use super::archive::Archive;
+use super::batch::{Recipe, Turn};
 use crate::board::{Move, Position, Square};
 use crate::eval::Weights;
 use crate::kernel::Cpu;
 use crate::search::{Certainty, Goal, Plan, Searcher};
 use crate::tools::{Shard, progress_bar, run_in_order};
-
-/// Seconds of work at the usual depths, which is all that an interruption loses.
-const GAMES_PER_BATCH: u64 = 1000;
 
 /// Self-play searches are short, and a table that fits the cache serves them best.
 const TABLE_MIB: usize = 2;
@@ -36,7 +34,7 @@ const LEVELLING_TEMPERATURE: f64 = 4.0;
 /// How many discs worse a random move may look and still be `e` times less likely than the best.
 const TEMPERATURES: [f64; 5] = [1.5, 3.0, 5.0, 10.0, 100.0];
 
-/// Plays the batches of `shard` that `folder` lacks, and returns how many games that was.
+/// Plays the games of `shard` that `folder` lacks, and returns how many that was.
 pub(crate) fn generate(
     folder: &Path,
     (recipe, weights): (Recipe, &Arc<Weights>),
@@ -44,33 +42,23 @@ pub(crate) fn generate(
     shard: Shard,
     (cpu, threads): (Cpu, usize),
 ) -> Result<u64, TrainError> {
-    std::fs::create_dir_all(folder).map_err(TrainError::writing(folder))?;
-    let mut missing = Vec::new();
-    for number in 0..games.div_ceil(GAMES_PER_BATCH) {
-        let (path, wanted) =
-            (Batch::path(folder, number), (games - number * GAMES_PER_BATCH).min(GAMES_PER_BATCH));
-        let found = path.exists().then(|| Batch::load(&path, recipe.rules())).transpose()?;
-        if found.as_ref().is_some_and(|batch| batch.recipe != recipe) {
-            return Err(TrainError::OtherSettings(path));
-        }
-        if shard.contains(number) && found.is_none_or(|batch| (batch.games.len() as u64) < wanted) {
-            missing.push((number, wanted));
-        }
-    }
-
-    let total = missing.iter().map(|&(_, games)| games).sum();
+    let mut archive = Archive::open(folder, recipe, games)?;
+    let missing = archive.missing(shard)?;
+    let total = missing.iter().map(|numbers| numbers.end - numbers.start).sum();
     let bar = progress_bar(Some(total), "games");
     let searchers: Result<Vec<_>, _> =
         (0..threads).map(|_| Searcher::new(cpu, weights.clone(), 1, TABLE_MIB)).collect();
-    let play_batch = |searcher: &mut Searcher, (number, games): (u64, u64)| {
-        // A batch depends on its number alone, not on what this thread played before.
+    let play_game = |searcher: &mut Searcher, number: u64| {
+        // A game depends on its number alone, not on what this thread played before.
         searcher.forget();
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         rng.set_stream(number);
-        let games = (0..games).map(|_| play(searcher, recipe, &mut rng)).inspect(|_| bar.inc(1));
-        Batch { recipe, games: games.collect() }.save(&Batch::path(folder, number))
+        (number, play(searcher, recipe, &mut rng))
     };
-    run_in_order(searchers?, missing.into_iter(), play_batch, |saved| saved)?;
+    run_in_order(searchers?, missing.into_iter().flatten(), play_game, |(number, game)| {
+        bar.inc(1);
+        archive.add(number, game)
+    })?;
     Ok(total)
 }
 

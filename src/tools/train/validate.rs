@@ -82,15 +82,12 @@ impl Samples {
     }
 }
 
-/// Against the exact scores of `positions`, which `weights` suit.
+/// Against the exact scores of `positions`, which `weights` suit. There is at least one.
 pub(crate) fn validate(
     positions: &[Position],
     weights: &Arc<Weights>,
     machine: (Cpu, usize),
 ) -> Result<Accuracy, TrainError> {
-    if positions.is_empty() {
-        return Err(TrainError::TooFew("validate on"));
-    }
     let solve = |searcher: &mut Searcher, position: &Position| {
         (*position, searcher.run(position, &Plan::SOLVE).score().discs())
     };
