@@ -17,9 +17,15 @@
 //! # Ok::<(), outflank::Error>(())
 //! ```
 #![warn(missing_docs)]
+// Parts of the core serve only the program. The default build finds what nothing uses.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
 // Each module imports only from those declared before it; `docs/architecture.md` has the map.
+mod text;
+
 mod kernel;
+
+mod store;
 
 mod board;
 
@@ -35,15 +41,31 @@ mod book;
 
 mod engine;
 
+mod api;
+
+#[cfg(feature = "cli")]
 mod protocol;
 
+#[cfg(feature = "cli")]
 mod session;
 
+#[cfg(feature = "cli")]
+mod jobs;
+
+#[cfg(feature = "cli")]
 mod tools;
 
-mod cli;
+#[cfg(feature = "cli")]
+mod study;
 
-mod api;
+#[cfg(feature = "cli")]
+mod train;
+
+#[cfg(feature = "cli")]
+mod tournament;
+
+#[cfg(feature = "cli")]
+mod cli;
 
 #[cfg(any(test, feature = "fuzzing"))]
 #[doc(hidden)]
@@ -53,5 +75,6 @@ pub use api::{
     Cancel, Certainty, Color, Engine, Error, ErrorKind, Limits, Line, Move, Position, Record,
     Records, Report,
 };
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::run;

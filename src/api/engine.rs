@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Error, ErrorKind, Limits, Position, Report};
-use crate::engine::{self, MAX_HASH_MIB, MAX_THREADS, Settings};
-use crate::game;
+use crate::engine::{self, MAX_HASH_MIB, MAX_THREADS, Request, Settings};
+use crate::game::{self, Stopwatch};
 use crate::search::{self, Goal};
 
 /// Ends searches from any thread. Clones share one flag, which stays raised.
@@ -20,7 +20,7 @@ use crate::search::{self, Goal};
 /// # Ok::<(), outflank::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(search::Cancel);
+pub struct Cancel(game::Cancel);
 
 impl Cancel {
     /// A flag that is not raised yet.
@@ -70,10 +70,10 @@ impl Engine {
         limits: &Limits,
         mut progress: impl FnMut(&Report),
     ) -> Report {
-        let bounds = game::Limits { infinite: true, ..limits.bounds };
-        let (goal, cancel) = (Goal::Best(limits.lines), &limits.cancel.0);
+        let request = Request::strict(limits.bounds, Goal::Best(limits.lines));
+        let watch = Stopwatch::cancelled_by(&limits.cancel.0);
         let mut relay = |report: &search::Report| progress(&Report::new(report));
-        let report = self.0.evaluate(&position.0, bounds, goal, cancel, &mut relay);
+        let report = self.0.search(&position.0, &request, &watch, &mut relay);
         Report::new(&report.expect("only preparing can fail, and `new` has done that"))
     }
 

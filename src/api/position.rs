@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use super::Error;
 use crate::board::{self, RuleSet, Rules, Square, squares};
-use crate::record::{parse_line, printable};
+use crate::record::parse_line;
+use crate::text::printable;
 
 /// One of the two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Move;
-use crate::search;
+use crate::{game, search};
 
 /// How far the scores of a [`Report`] can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ impl Report {
             lines: report.lines.iter().map(line).collect(),
             depth: report.depth.into(),
             certainty: match report.certainty {
-                search::Certainty::Exact => Certainty::Exact,
+                game::Certainty::Exact => Certainty::Exact,
                 other => other.percent().map_or(Certainty::Estimate, Certainty::Probable),
             },
             nodes: report.nodes,

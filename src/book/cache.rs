@@ -11,7 +11,7 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use super::error::Fault;
 use super::index::{Index, WORD_BYTES, read, read_list};
 use crate::board::Board;
-use crate::record::Replacement;
+use crate::store::Replacement;
 
 const MAGIC: [u8; 16] = *b"Outflank index\n\0";
 const VERSION: u32 = 1;

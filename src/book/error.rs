@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use crate::board::Rules;
-use crate::record::printable_path;
+use crate::text::printable_path;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot {action} the book {file}: {fault}")]

@@ -1,5 +1,6 @@
 //! A book of either kind, read a position at a time.
 
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,16 @@ use super::edax::{self, EdaxBook};
 use super::error::{BookError, Fault};
 use super::own::{self, OwnBook};
 use crate::board::{Position, Rules};
+use crate::game::Game;
+
+/// All that an engine needs of a book, wherever that is kept.
+pub(crate) trait OpeningBook: fmt::Debug + Send + Sync {
+    /// Every move of the entry is legal in `position`.
+    fn probe(&self, position: &Position) -> Option<Entry>;
+
+    /// The file that games can be learned into, if it has one.
+    fn path(&self) -> Option<&Path>;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -63,10 +74,6 @@ impl Book {
         }
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
     pub(crate) fn format(&self) -> Format {
         if self.edax.is_some() { Format::Edax } else { Format::Outflank }
     }
@@ -90,8 +97,31 @@ impl Book {
         read.map_err(|fault| fault.reading(&self.path))
     }
 
+    /// The number of the move after which `game` is never in the book again. None if it ends in the
+    /// book, or never was in it.
+    pub(crate) fn leaving_move(&self, game: &Game) -> Result<Option<usize>, BookError> {
+        for (later, position) in game.open_positions().iter().rev().enumerate() {
+            if self.entry(position)?.is_some() {
+                let placed = game.start().empties() - position.empties();
+                return Ok((later > 0).then_some(usize::from(placed) + 1));
+            }
+        }
+        Ok(None)
+    }
+
     pub(crate) fn require(&self, wanted: Rules) -> Result<(), BookError> {
         same_game(self.rules, wanted).map_err(|fault| fault.during("use", &self.path))
+    }
+}
+
+impl OpeningBook for Book {
+    /// A book that fails in mid-game costs only the time of a search.
+    fn probe(&self, position: &Position) -> Option<Entry> {
+        self.entry(position).inspect_err(|error| tracing::warn!("{error}")).ok()?
+    }
+
+    fn path(&self) -> Option<&Path> {
+        Some(&self.path)
     }
 }
 

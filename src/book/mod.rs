@@ -20,5 +20,5 @@ mod value;
 
 pub(crate) use entry::{Continuation, Entry, canonical};
 pub(crate) use error::BookError;
-pub(crate) use lookup::{Book, Format};
+pub(crate) use lookup::{Book, Format, OpeningBook};
 pub(crate) use tree::Tree;

@@ -14,7 +14,7 @@ use super::value::Value;
 use super::{Book, own};
 use crate::board::{Board, Move, Position, Rules, squares};
 use crate::eval::Score;
-use crate::record::Replacement;
+use crate::store::{Replacement, lock};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tree {
@@ -130,6 +130,5 @@ impl Tree {
 fn lock(book: &Path) -> std::io::Result<File> {
     let mut name = fs::canonicalize(book).unwrap_or_else(|_| book.into()).into_os_string();
     name.push(".lock");
-    let file = File::options().write(true).create(true).truncate(false).open(name)?;
-    file.lock().map(|()| file)
+    lock::open_in_turn(Path::new(&name))
 }

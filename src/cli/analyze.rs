@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::batch::{BatchArgs, all_were_read};
 use super::options::count_up_to;
-use super::{Failure, Options};
+use super::{Failure, Files, Kind, Options};
 use crate::board::RuleSet;
-use crate::engine::{Scope, Settings, leaving_move};
-use crate::record::{Replacement, parse_line, printable};
-use crate::tools::analyze::{Page, Study};
-use crate::tools::batch::Input;
-use crate::tools::notice;
+use crate::engine::Settings;
+use crate::jobs::batch::Input;
+use crate::jobs::notice;
+use crate::record::parse_line;
+use crate::study::analyze::{Page, Scope, Study};
+use crate::text::printable;
 
 /// It is exact from 21 empties, and takes only seconds a game even if every move is scored.
 const DEFAULT_LEVEL: u8 = 12;
@@ -60,10 +61,10 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         scope: Scope { skipped: args.from_move - 1, all_moves },
     };
     let input = args.input(options, batch.concurrency)?;
-    let (mut page, book) = (args.page(options)?, options.book()?);
+    let (mut page, book) = (args.page()?, options.book()?);
     let totals = batch.run(&study, input, |job, mut analysis| {
         if let Some(book) = &book {
-            analysis.left_book = leaving_move(book, job.record.game())?;
+            analysis.left_book = book.leaving_move(job.record.game())?;
         }
         options.print(&analysis)?;
         if let Some(page) = &mut page {
@@ -92,7 +93,18 @@ fn settings(options: &Options) -> Result<Settings, Failure> {
     Ok(Settings { level, ..options.settings()? })
 }
 
+const PAGE: Kind = Kind {
+    name: "a page of Outflank's",
+    starts: |head| {
+        String::from_utf8_lossy(head).contains(r#"<meta name="generator" content="Outflank"#)
+    },
+};
+
 impl Args {
+    pub(super) fn files(&self) -> Files {
+        self.batch.files().reading(&self.games).writing("--html", self.html.as_ref(), PAGE)
+    }
+
     fn input(&self, options: &Options, ahead: usize) -> Result<Input, Failure> {
         let is_file = |path: &PathBuf| path == Path::new("-") || path.exists();
         match &self.games[..] {
@@ -117,10 +129,9 @@ impl Args {
         }
     }
 
-    fn page(&self, options: &Options) -> Result<Option<Page>, Failure> {
+    fn page(&self) -> Result<Option<Page>, Failure> {
         let Some(html) = &self.html else { return Ok(None) };
-        let mut kept = self.games.iter().chain(&self.batch.out).chain(&options.book);
-        if html == Path::new("-") || kept.any(|kept| Replacement::would_destroy(html, kept)) {
+        if html == Path::new("-") {
             return Err(Failure::usage("--html needs a file of its own"));
         }
         Ok(Some(Page::new(html)?))

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Failure;
 use super::options::count_up_to;
+use super::{Failure, Files, Kind};
 use crate::engine::{MAX_THREADS, Settings};
-use crate::tools::Shard;
-use crate::tools::batch::Batch;
+use crate::jobs::Shard;
+use crate::jobs::batch::Batch;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -25,6 +25,10 @@ pub(super) struct BatchArgs {
 }
 
 impl BatchArgs {
+    pub(super) fn files(&self) -> Files {
+        Files::default().writing("--out", self.out.as_ref(), Kind::RESUMED)
+    }
+
     pub(super) fn with(&self, settings: Settings) -> Batch {
         Batch {
             concurrency: self.concurrency.unwrap_or(settings.threads),

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::batch::all_were_read;
 use super::options::{count_up_to, discs, seconds};
-use super::{Failure, Options};
+use super::{Failure, Files, Options};
 use crate::board::{Rules, Size};
 use crate::book::{Book, Tree};
-use crate::record::printable_path;
+use crate::jobs::notice;
+use crate::text::printable_path;
 use crate::tools::book::{Growth, Listing, Summary, Tally, Workshop};
-use crate::tools::notice;
 
 /// The level of a new book. Other games have no selective search, so each level takes much longer.
 const DEFAULT_LEVEL: u8 = 16;
@@ -104,6 +104,22 @@ struct Add {
     /// Take only the first N moves of each game
     #[arg(long, value_name = "N", value_parser = count_up_to(64))]
     moves: Option<usize>,
+}
+
+impl Args {
+    /// A book is only ever added to, so it counts as an input.
+    pub(super) fn files(&self) -> Files {
+        let (book, others) = match &self.action {
+            Action::Add(Add { book, games: others, .. }) | Action::Merge { book, others } => {
+                (book, &others[..])
+            }
+            Action::New(book)
+            | Action::Grow(Grow { book, .. })
+            | Action::Show { book, .. }
+            | Action::Info(book) => (book, &[][..]),
+        };
+        Files::default().reading([&book.path]).reading(others)
+    }
 }
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {

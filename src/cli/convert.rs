@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::{ValueEnum, value_parser};
 use indicatif::ProgressBar;
 
-use super::{Failure, Options};
-use crate::record::{Output, Replacement, printable_path};
+use super::{Failure, Files, Kind, Options};
+use crate::jobs::{notice, progress_bar};
+use crate::record::Output;
+use crate::store::Replacement;
+use crate::text::printable_path;
 use crate::tools::convert::{ConvertError, Tally, convert};
-use crate::tools::{notice, progress_bar};
 
 /// Write games in another format
 #[derive(clap::Args)]
@@ -47,6 +49,19 @@ Examples:
   echo f5d6c3 | outflank convert - --to sgf";
 
 impl Args {
+    pub(super) fn files(&self) -> Files {
+        let kind = match self.to {
+            Format::Transcript => {
+                Kind { name: "a list of transcripts", starts: Output::starts_transcripts }
+            }
+            Format::Ggf => Kind { name: "GGF", starts: |head| head.starts_with(b"(;GM[Othello]") },
+            Format::Sgf => Kind { name: "SGF", starts: |head| head.starts_with(b"(;GM[2]") },
+            Format::Pgn => Kind { name: "PGN", starts: |head| head.starts_with(b"[Event ") },
+            Format::Obf => Kind { name: "OBF", starts: Output::starts_positions },
+        };
+        Files::default().reading([&self.file]).writing("--out", self.out.as_ref(), kind)
+    }
+
     fn output(&self, options: &Options) -> Result<Output, Failure> {
         Ok(match (self.to, self.empties) {
             (Format::Obf, empties) => Output::Obf(empties),
@@ -65,7 +80,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let write = |mut out: &mut dyn Write, bar| convert(reader, output, &mut out, &bar);
     let bar = || progress_bar(None, "games");
     let tally = match args.out.as_deref().filter(|&path| path != Path::new("-")) {
-        Some(path) => to_file(path, &args.file, |out| write(out, bar()))?,
+        Some(path) => to_file(path, |out| write(out, bar()))?,
         None if io::stdout().is_terminal() => write(&mut io::stdout(), ProgressBar::hidden())
             .map_err(explain(Failure::writing_results))?,
         None => write(&mut BufWriter::with_capacity(1 << 16, io::stdout().lock()), bar())
@@ -85,13 +100,9 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 /// The file is left alone if there is nothing to put in its place.
 fn to_file(
     path: &Path,
-    input: &Path,
     write: impl FnOnce(&mut Replacement) -> Result<Tally, ConvertError>,
 ) -> Result<Tally, Failure> {
     let name = printable_path(path);
-    if Replacement::would_destroy(path, input) {
-        return Err(Failure::usage(format_args!("{name} is the input; name another for --out")));
-    }
     let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));
     let mut file = Replacement::create(path).map_err(failed)?;
     let tally = write(&mut file).map_err(explain(failed))?;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use crate::tools::notice;
+use crate::jobs::notice;
 
 /// `?` turns any error into [`Failure::Input`].
 #[derive(Debug)]

@@ -1,7 +1,7 @@
 //! Where `tracing` events go: all of them to `--log`, and those that `RUST_LOG` picks to stderr.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self};
 use std::path::Path;
 
 use tracing::Subscriber;
@@ -10,8 +10,17 @@ use tracing_subscriber::fmt::{self, MakeWriter};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
 
-use super::Failure;
-use crate::record::printable_path;
+use super::{Failure, Kind};
+use crate::text::printable_path;
+
+/// It starts with a date and a time, such as `2026-01-31T09:`.
+pub(super) const LOG: Kind = Kind {
+    name: "a log",
+    starts: |head| {
+        let shape = head.iter().map(|&byte| if byte.is_ascii_digit() { b'0' } else { byte });
+        shape.take(20).eq(*b"0000-00-00T00:00:00.")
+    },
+};
 
 pub(super) fn start(log: Option<&Path>) -> Result<(), Failure> {
     let file = log.map(open).transpose()?;
@@ -27,19 +36,8 @@ pub(super) fn start(log: Option<&Path>) -> Result<(), Failure> {
 
 /// It appends, because a GUI may start the same command several times at once.
 fn open(path: &Path) -> Result<File, Failure> {
-    if holds_data(path) {
-        return Err(Failure::usage("--log needs a file of its own, and this one is not text"));
-    }
     let opened = File::options().create(true).append(true).open(path);
     opened.map_err(|cause| Failure::input(format_args!("--log {}: {cause}", printable_path(path))))
-}
-
-/// A book or a weights file would be ruined by a line added to it.
-fn holds_data(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok()
-        && start.contains(&0)
 }
 
 /// Each line starts with the time, which NBoard, reading stderr too, cannot take for a reply.

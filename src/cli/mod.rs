@@ -7,6 +7,7 @@ mod book;
 mod completions;
 mod convert;
 mod failure;
+mod files;
 mod logging;
 mod options;
 mod perft;
@@ -19,13 +20,13 @@ mod train;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
-use crate::record::Replacement;
 use failure::{Failure, print_line};
+use files::{Files, Kind};
 use options::Options;
 
-/// An Othello engine. With no command it serves GTP, NBoard, UGI or Cassio's protocol
+/// An Othello engine. With no command it serves a GUI or a script on standard input and output
 #[derive(Parser)]
 #[command(name = "outflank", version, args_override_self = true, after_help = EXAMPLES)]
 struct Cli {
@@ -54,18 +55,34 @@ enum Command {
     Perft(perft::Args),
     Train(train::Args),
     Bench(bench::Args),
-    Match(tournament::MatchArgs),
-    Report(tournament::ReportArgs),
+    #[command(flatten)]
+    Tournament(tournament::Command),
     Completions(completions::Args),
 }
 
 impl Cli {
+    fn files(&self) -> Files {
+        let Options { log, book, weights, .. } = &self.options;
+        let own = match &self.command {
+            None | Some(Command::Play(_)) => Files::default().reading(["-"]),
+            Some(Command::Analyze(args)) => args.files(),
+            Some(Command::Solve(args)) => args.files(),
+            Some(Command::Book(args)) => args.files(),
+            Some(Command::Convert(args)) => args.files(),
+            Some(Command::Train(args)) => args.files(weights.as_deref()),
+            Some(Command::Tournament(command)) => command.files(),
+            Some(Command::Perft(_) | Command::Bench(_) | Command::Completions(_)) => {
+                Files::default()
+            }
+        };
+        // A step of training may amend the weights that it reads, so it lists them itself.
+        let weights = weights.iter().filter(|_| !matches!(self.command, Some(Command::Train(_))));
+        own.reading(book).reading(weights).writing("--log", log.as_ref(), logging::LOG)
+    }
+
     fn run(self) -> Result<(), Failure> {
-        let Options { log, book, .. } = &self.options;
-        if log.iter().zip(book).any(|(log, book)| Replacement::would_destroy(log, book)) {
-            return Err(Failure::usage("--log needs a file of its own"));
-        }
-        logging::start(log.as_deref())?;
+        self.files().check(self.options.force)?;
+        logging::start(self.options.log.as_deref())?;
         match self.command {
             None => serve::run(self.server, &self.options),
             Some(Command::Play(args)) => play::run(args, &self.options),
@@ -76,8 +93,7 @@ impl Cli {
             Some(Command::Perft(args)) => perft::run(args, &self.options),
             Some(Command::Train(args)) => train::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),
-            Some(Command::Match(args)) => tournament::play(args, &self.options),
-            Some(Command::Report(args)) => tournament::report(args, &self.options),
+            Some(Command::Tournament(command)) => tournament::run(command, &self.options),
             Some(Command::Completions(args)) => completions::run(args),
         }
     }
@@ -87,12 +103,13 @@ impl Cli {
 ///
 /// The exit status is 0 when done, 1 for bad input or a failed check, and 2 for bad usage.
 pub fn run() -> ExitCode {
-    let cli = Cli::parse_from(spellings::translate(&Cli::command(), std::env::args_os()));
-    cli.run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    spellings::parse().run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 #[cfg(test)]
 mod tests {
+    use clap::CommandFactory;
+
     use super::*;
 
     #[test]

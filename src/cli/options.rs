@@ -16,8 +16,7 @@ use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
 use crate::kernel::{Cpu, CpuError};
-use crate::record::{ReadError, Reader, parse_line, printable_path};
-use crate::tools::notice;
+use crate::record::{ReadError, Reader, parse_line};
 
 /// Each may stand before or after the subcommand.
 #[derive(Clone, clap::Args)]
@@ -82,6 +81,10 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) log: Option<PathBuf>,
 
+    /// Let an output replace a file of another kind
+    #[arg(long, global = true)]
+    pub(super) force: bool,
+
     /// Print a tool's results as one JSON object per line
     #[arg(long, global = true)]
     pub(super) json: bool,
@@ -101,26 +104,16 @@ impl Options {
             ponder,
             seed,
             cpu: self.cpu(),
-            weights: self.weights.as_deref().map(|path| self.load_weights(path)).transpose()?,
+            weights: self.weights.as_deref().map(Weights::load).transpose()?,
             book: None,
         })
     }
 
-    /// Weights for another board are no error, since a client or a file may yet ask for that board.
-    fn load_weights(&self, path: &Path) -> Result<Arc<Weights>, Failure> {
-        let weights = Weights::load(path)?;
-        if !weights.suit(self.rules()) {
-            let path = printable_path(path);
-            notice(format_args!(
-                "{path} is not for this board and these rules, which get the built-in evaluation"
-            ));
-        }
-        Ok(weights)
-    }
-
-    /// Also opens the book, which only a player has a use for.
+    /// For a command whose board no input can tell. It also opens the book.
     pub(super) fn settings_for_play(&self) -> Result<Settings, Failure> {
-        Ok(Settings { book: self.book()?.map(Arc::new), ..self.settings()? })
+        let settings = self.settings()?;
+        settings.require(self.rules())?;
+        Ok(Settings { book: self.book()?.map(|book| Arc::new(book) as _), ..settings })
     }
 
     pub(super) fn book(&self) -> Result<Option<Book>, BookError> {

@@ -9,8 +9,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Failure, Options};
 use crate::board::Position;
+use crate::jobs::progress_bar;
 use crate::tools::perft::{self, Count, Estimate, Frontier, MAX_PLIES};
-use crate::tools::progress_bar;
 
 /// Enough for 11 moves from the start.
 const UNIQUE_MIB: usize = 1024;

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{Failure, Options};
 use crate::board::Color;
 use crate::engine::Engine;
-use crate::tools::play::{PlayError, Sitting};
+use crate::study::play::{PlayError, Sitting};
 
 /// Play a game against the engine in the terminal
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ Examples:
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let game = options.game(args.position.as_deref())?;
     let sitting = Sitting {
-        engine: Engine::new(options.settings_for_play()?),
+        engine: Engine::new(options.with_rules(game.position().rules()).settings_for_play()?),
         person: match args.side {
             Some(Side::Black) => Color::Black,
             Some(Side::White) => Color::White,

@@ -3,9 +3,9 @@
 use std::io::{self, IsTerminal};
 
 use super::{Failure, Options};
+use crate::jobs::notice;
 use crate::protocol::Service;
 use crate::session::{self, Config};
-use crate::tools::notice;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Server options")]

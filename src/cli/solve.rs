@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::value_parser;
 
 use super::batch::{BatchArgs, all_were_read};
-use super::{Failure, Options};
+use super::{Failure, Files, Options};
 use crate::engine::Settings;
 use crate::game::MAX_LEVEL;
-use crate::tools::batch::Input;
-use crate::tools::notice;
+use crate::jobs::batch::Input;
+use crate::jobs::notice;
 use crate::tools::solve::Question;
 
 /// Find the best move and the exact score of each position
@@ -44,6 +44,12 @@ Examples:
   outflank solve endgames.obf --out results.jsonl
   outflank solve --position f5d6c3 --all-moves --depth 12
   outflank solve --size 4";
+
+impl Args {
+    pub(super) fn files(&self) -> Files {
+        self.batch.files().reading(&self.file)
+    }
+}
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if options.level.is_some_and(|level| level < MAX_LEVEL) {

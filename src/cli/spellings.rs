@@ -2,13 +2,17 @@
 
 use std::ffi::OsString;
 
-use clap::Command;
+use clap::{Command, CommandFactory, Parser};
+
+use super::Cli;
+
+/// The program's arguments. Bad usage ends the process.
+pub(super) fn parse() -> Cli {
+    Cli::parse_from(translate(&Cli::command(), std::env::args_os()))
+}
 
 /// Rewrites them as ours. An option's value, and everything after a subcommand, stays as it is.
-pub(super) fn translate(
-    command: &Command,
-    mut args: impl Iterator<Item = OsString>,
-) -> Vec<OsString> {
+fn translate(command: &Command, mut args: impl Iterator<Item = OsString>) -> Vec<OsString> {
     let mut ours = Vec::from_iter(args.next());
     while let Some(arg) = args.next() {
         match arg.to_str().unwrap_or_default() {
@@ -37,10 +41,7 @@ fn takes_value(command: &Command, word: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
-    use crate::cli::Cli;
 
     #[test]
     fn only_the_servers_own_words_are_rewritten() {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use clap::value_parser;
 
 use super::options::count_up_to;
-use super::{Failure, Options, print_line};
+use super::{Failure, Files, Kind, Options, print_line};
 use crate::board::{Position, RuleSet, Size};
 use crate::eval::{Model, Weights};
-use crate::record::{Reader, printable_path};
-use crate::tools::train::{self, Course, Games, Recipe, Samples, TrainError};
-use crate::tools::{Shard, notice};
+use crate::jobs::{Shard, notice};
+use crate::record::Reader;
+use crate::text::printable_path;
+use crate::train::{self, Course, Games, Recipe, Samples, TrainError};
 
 /// Learn the evaluation from self-play
 #[derive(clap::Args)]
@@ -40,10 +41,10 @@ enum Step {
     #[command(after_help = "Example:\n  outflank train fit games --out next.weights")]
     Fit(Fit),
     /// Measure the margins of selective search, and store them with the weights
-    #[command(after_help = "Example:\n  outflank train calibrate games --out tuned.weights")]
+    #[command(after_help = "Example:\n  outflank train calibrate games --weights w --out w")]
     Calibrate(Tune),
     /// Fit the solver's move order, and store it with the weights
-    #[command(after_help = "Example:\n  outflank train order games --out tuned.weights")]
+    #[command(after_help = "Example:\n  outflank train order games --weights w --out w")]
     Order(Tune),
     /// Solve positions, and measure the evaluation's error and speed on them
     #[command(after_help = "Example:\n  outflank train validate positions.obf")]
@@ -130,6 +131,26 @@ fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clon
     move |text| {
         let number = text.parse().ok().filter(|number| (least..=most).contains(number));
         number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+const WEIGHTS: Kind = Kind { name: "a file of weights", starts: Weights::starts };
+
+impl Args {
+    pub(super) fn files(&self, weights: Option<&Path>) -> Files {
+        let files = Files::default();
+        match &self.step {
+            Step::Play(Play { out, .. }) => files.reading([out]).reading(weights),
+            Step::Fit(Fit { games, out, .. }) => {
+                files.reading(games).reading(weights).writing("--out", Some(out), WEIGHTS)
+            }
+            // These amend weights in place, and `tune` sees that no other network is lost.
+            Step::Calibrate(Tune { games, out, .. }) | Step::Order(Tune { games, out, .. }) => {
+                files.reading(games).amending(weights).writing("--out", Some(out), WEIGHTS)
+            }
+            Step::Validate { file } => files.reading([file]).reading(weights),
+            Step::Positions { games, .. } => files.reading(games).reading(weights),
+        }
     }
 }
 
@@ -220,6 +241,12 @@ fn tune(
     change: impl FnOnce(Games, &Arc<Weights>, &mut Weights) -> Result<(), TrainError>,
 ) -> Result<(), Failure> {
     let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
+    if Weights::read(&args.out).is_ok_and(|old| !old.has_model_of(&before)) {
+        let out = printable_path(&args.out);
+        return Err(Failure::usage(format!(
+            "{out} holds another network; give --weights {out} to amend it, or name another --out"
+        )));
+    }
     check_writable(&args.out)?;
     change(Games { folders: &args.games, rules: options.rules() }, &before, &mut after)?;
     Ok(after.save(&args.out).map_err(TrainError::writing(&args.out))?)

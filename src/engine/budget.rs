@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::game::Clock;
-use crate::search::{Certainty, Report};
+use crate::game::{Certainty, Clock};
+use crate::search::Report;
 
 /// Never planned for: it covers the delays of pipes, GUIs and a busy machine.
 const RESERVE: Duration = Duration::from_millis(30);

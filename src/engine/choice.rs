@@ -43,7 +43,7 @@ impl Choice {
     /// Scores are needed only for the moves that could be picked.
     pub(super) fn goal(self) -> Goal {
         match self.level {
-            Some(_) => Goal::Best(usize::MAX),
+            Some(_) => Goal::ALL_MOVES,
             None => Goal::Within(Score::from_units((self.tolerance * f64::from(DISC)) as i32)),
         }
     }

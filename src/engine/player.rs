@@ -1,20 +1,19 @@
 //! Turning a request into a search.
 
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::budget::{Budget, Pace};
 use super::choice::Choice;
-use super::{Settings, level};
-use crate::board::{Color, Position, Size, Symmetry};
-use crate::book::BookError;
+use super::{Purpose, Request, Settings, level};
+use crate::board::{Board, Color, Position, Rules, Size, Symmetry};
 use crate::eval::{Weights, WeightsError};
-use crate::game::{Game, Limits, MAX_LEVEL};
+use crate::game::{Limits, MAX_LEVEL, Monitor};
 use crate::kernel::OutOfMemory;
-use crate::search::{Cancel, Certainty, Goal, Plan, Report, Searcher};
+use crate::search::{Goal, Plan, Report, Searcher};
 
 /// For a request with no limit of any kind.
 const DEFAULT_MOVE_TIME: Duration = Duration::from_secs(1);
@@ -26,11 +25,16 @@ const FORCED_MOVE_NODES: u64 = 5_000;
 pub(crate) enum EngineError {
     #[error("{0} for the table; choose a smaller size or fewer threads")]
     Table(#[from] OutOfMemory),
+    #[error(
+        "the weights are for --size {} with standard rules, not --size {} --rules {}",
+        made_for.size, rules.size, rules.set
+    )]
+    OtherGame { made_for: Rules, rules: Rules },
     #[error(transparent)]
     Weights(#[from] WeightsError),
-    #[error(transparent)]
-    Book(#[from] BookError),
 }
+
+pub(super) type Progress<'a> = &'a mut dyn FnMut(&Report);
 
 /// Every call blocks its thread until the search is over.
 pub(crate) struct Engine {
@@ -87,17 +91,49 @@ impl Engine {
         self.searcher.iter_mut().for_each(Searcher::forget);
     }
 
-    /// Decides on a move, at the engine's skill. The report has one line.
-    pub(crate) fn choose_move(
+    /// Answers `request`, and tells `progress` of each stage that is finished on the way. However
+    /// soon it ends, the report has a legal move if there is one.
+    pub(crate) fn search(
         &mut self,
         position: &Position,
-        limits: Limits,
-        cancel: &Cancel,
-        progress: &mut dyn FnMut(&Report),
+        request: &Request,
+        monitor: &dyn Monitor,
+        progress: Progress,
     ) -> Result<Report, EngineError> {
-        let (mut plan, mut pace) = self.plan(position, limits, Goal::Best(1));
-        self.last_limits = limits;
-        if let Some(report) = self.book_move(position) {
+        self.settings.require(position.rules())?;
+        match request.purpose {
+            Purpose::Play => self.choose_move(position, request, monitor, progress),
+            Purpose::Analysis => self.analyse(position, request, monitor, progress),
+            Purpose::Lookup => match self.book_lines(position, request) {
+                Some(report) => Ok(report),
+                None => self.analyse(position, request, monitor, progress),
+            },
+            Purpose::Hint => self.hint(position, request, monitor, progress),
+            Purpose::Ponder => self.ponder(position, request, monitor),
+        }
+    }
+
+    /// For training: whether `board` scores above `alpha`, and the nodes that proving it takes.
+    pub(crate) fn measure_proof(
+        &mut self,
+        rules: Rules,
+        board: Board,
+        alpha: i32,
+        monitor: &dyn Monitor,
+    ) -> Result<(bool, u64), EngineError> {
+        Ok(self.searcher()?.measure_proof(rules, board, alpha, monitor))
+    }
+
+    fn choose_move(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        monitor: &dyn Monitor,
+        progress: Progress,
+    ) -> Result<Report, EngineError> {
+        let (mut plan, pace) = self.plan(position, &Request { goal: Goal::Best(1), ..*request });
+        self.last_limits = request.limits;
+        if let Some(report) = self.book_move(position, request) {
             progress(&report);
             return Ok(report);
         }
@@ -106,7 +142,7 @@ impl Engine {
             plan.goal = choice.goal();
             plan = choice.level.map_or(plan, |level| at_level(plan, level, position));
         } else if let Some((hinted, earlier, mut report)) = self.hint.take()
-            && (hinted, earlier) == (*position, Plan { deadline: None, ..plan })
+            && (hinted, earlier) == (*position, Plan { time: None, ..plan })
         {
             report.lines.truncate(1);
             report = Report { nodes: 0, elapsed: Duration::ZERO, ..report };
@@ -114,10 +150,10 @@ impl Engine {
             return Ok(report);
         }
         let choices = Symmetry::distinct(position.moves(), position.board(), position.rules().size);
-        if choices.count_ones() <= 1 && plan.deadline.is_some() {
+        if choices.count_ones() <= 1 && plan.time.is_some() {
             plan.nodes = Some(plan.nodes.unwrap_or(u64::MAX).min(FORCED_MOVE_NODES));
         }
-        let mut report = self.search(position, &plan, &mut pace, cancel, &mut |report| {
+        let mut report = self.follow(position, &plan, pace, monitor, &mut |report| {
             progress(&Report { lines: report.lines[..1].to_vec(), ..*report });
         })?;
         if let Some(choice) = choice {
@@ -126,78 +162,42 @@ impl Engine {
         Ok(report)
     }
 
-    /// Scores the best moves at full strength.
-    pub(crate) fn evaluate(
+    pub(super) fn analyse(
         &mut self,
         position: &Position,
-        limits: Limits,
-        goal: Goal,
-        cancel: &Cancel,
-        progress: &mut dyn FnMut(&Report),
+        request: &Request,
+        monitor: &dyn Monitor,
+        progress: Progress,
     ) -> Result<Report, EngineError> {
-        let (plan, mut pace) = self.plan(position, limits, goal);
-        let report = self.search(position, &plan, &mut pace, cancel, progress)?;
-        let is_whole = !cancel.is_cancelled()
-            && plan.deadline.is_none()
-            && report.certainty != Certainty::Outcome;
+        let (plan, pace) = self.plan(position, request);
+        let report = self.follow(position, &plan, pace, monitor, progress)?;
+        let is_whole = !monitor.is_cancelled()
+            && plan.time.is_none()
+            && !matches!(plan.goal, Goal::Window(..));
         self.hint =
             is_whole.then(|| (*position, Plan { goal: Goal::Best(1), ..plan }, report.clone()));
         Ok(report)
     }
 
-    /// Searches by `plan` alone, whatever the level and the move time are.
-    pub(crate) fn follow(
+    fn ponder(
         &mut self,
         position: &Position,
-        plan: &Plan,
-        cancel: &Cancel,
-        progress: &mut dyn FnMut(&Report),
+        request: &Request,
+        monitor: &dyn Monitor,
     ) -> Result<Report, EngineError> {
-        self.search(position, plan, &mut None, cancel, progress)
-    }
-
-    /// Scores every position of `game`, last first so that the table helps. Each report comes with
-    /// the number of turns before its position.
-    pub(crate) fn review(
-        &mut self,
-        game: &Game,
-        limits: Limits,
-        cancel: &Cancel,
-        scored: &mut dyn FnMut(usize, &Report),
-    ) -> Result<(), EngineError> {
-        for turns in (0..=game.turns().len()).rev() {
-            let position = game.turns().get(turns).map_or(game.position(), |&(before, _)| before);
-            let report = self.evaluate(&position, limits, Goal::Best(1), cancel, &mut |_| ())?;
-            if cancel.is_cancelled() {
-                break;
-            }
-            scored(turns, &report);
-        }
-        Ok(())
-    }
-
-    /// Fills the table while the opponent, who is to move, thinks.
-    pub(crate) fn ponder(
-        &mut self,
-        position: &Position,
-        cancel: &Cancel,
-    ) -> Result<(), EngineError> {
         // A player who is held back on purpose should not find deeper results waiting, so skill,
         // level, depth and nodes all hold here too.
-        if self.settings.skill < super::MAX_SKILL {
-            return Ok(());
-        }
         let Limits { depth, level, nodes, .. } = self.last_limits;
-        let (mut plan, _) =
-            self.plan(position, Limits { depth, level, nodes, ..Limits::default() }, Goal::Best(1));
-        plan.deadline = None;
-        self.search(position, &plan, &mut None, cancel, &mut |_| ()).map(drop)
+        let depth = if self.settings.skill < super::MAX_SKILL { Some(1) } else { depth };
+        let limits = Limits { depth, level, nodes, ..Limits::default() };
+        let (plan, _) = self.plan(position, &Request { limits, ..*request });
+        self.follow(position, &Plan { time: None, ..plan }, None, monitor, &mut |_| ())
     }
 
-    fn plan(&self, position: &Position, limits: Limits, goal: Goal) -> (Plan, Option<Pace>) {
-        let (now, empties) = (Instant::now(), position.empties());
-        let own = (!limits.infinite).then_some(&self.settings);
-        let mut plan = Plan { goal, nodes: limits.nodes, ..Plan::SOLVE };
+    fn plan(&self, position: &Position, request: &Request) -> (Plan, Option<Pace>) {
+        let Request { goal, limits, finish, moves, .. } = *request;
+        let (own, empties) = (request.uses_settings.then_some(&self.settings), position.empties());
+        let mut plan = Plan { goal, moves, finish, nodes: limits.nodes, ..Plan::SOLVE };
         if let Some(depth) = limits.depth.filter(|&depth| depth < empties) {
             (plan.depth, plan.finish) = (depth, None);
         }
@@ -205,23 +205,22 @@ impl Engine {
         plan = level.map_or(plan, |level| at_level(plan, level, position));
 
         let budget = limits.clock.map(|clock| Budget::new(clock, empties));
-        let unlimited = level.is_none() && limits == Limits::default();
+        let unlimited = own.is_some() && level.is_none() && limits == Limits::default();
         let move_time = (limits.move_time.or(own.and_then(|own| own.move_time)))
             .or(unlimited.then_some(DEFAULT_MOVE_TIME));
-        let time = move_time.into_iter().chain(budget.map(|budget| budget.limit)).min();
-        plan.deadline = time.and_then(|time| now.checked_add(time));
+        plan.time = move_time.into_iter().chain(budget.map(|budget| budget.limit)).min();
         (plan, budget.map(Pace::new))
     }
 
-    fn search(
+    fn follow(
         &mut self,
         position: &Position,
         plan: &Plan,
-        pace: &mut Option<Pace>,
-        cancel: &Cancel,
-        progress: &mut dyn FnMut(&Report),
+        mut pace: Option<Pace>,
+        monitor: &dyn Monitor,
+        progress: Progress,
     ) -> Result<Report, EngineError> {
-        let report = self.searcher()?.search(position, plan, cancel, &mut |report| {
+        let report = self.searcher()?.search(position, plan, monitor, &mut |report| {
             progress(report);
             match pace.as_mut().is_none_or(|pace| pace.wants_more(report)) {
                 true => ControlFlow::Continue(()),
@@ -239,7 +238,7 @@ impl Engine {
     }
 }
 
-pub(super) fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
+fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
     level::capped(plan, level.min(MAX_LEVEL), position.empties(), position.rules().is_tuned())
 }
 

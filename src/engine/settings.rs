@@ -3,10 +3,12 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::MAX_SKILL;
-use crate::book::Book;
+use super::{EngineError, MAX_SKILL};
+use crate::board::{Rules, Size};
+use crate::book::OpeningBook;
 use crate::eval::Weights;
 use crate::kernel::Cpu;
+use crate::search::REVISION;
 
 pub(crate) const MAX_THREADS: usize = 256;
 pub(crate) const MAX_HASH_MIB: usize = 1 << 20;
@@ -25,7 +27,7 @@ pub(crate) struct Settings {
     pub(crate) cpu: Cpu,
     /// None for the embedded ones.
     pub(crate) weights: Option<Arc<Weights>>,
-    pub(crate) book: Option<Arc<Book>>,
+    pub(crate) book: Option<Arc<dyn OpeningBook>>,
 }
 
 impl Default for Settings {
@@ -47,6 +49,23 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// Weights that were asked for are never swapped for others.
+    pub(crate) fn require(&self, rules: Rules) -> Result<(), EngineError> {
+        match self.weights.as_ref().and_then(|weights| weights.rules()) {
+            Some(made_for) if made_for != rules => Err(EngineError::OtherGame { made_for, rules }),
+            _ => Ok(()),
+        }
+    }
+
+    /// Names the search and the weights, as in `2-0a1b2c3d`. Estimates are the same only under one
+    /// name. Weights that were loaded take some milliseconds to sum.
+    pub(crate) fn fingerprint(&self) -> String {
+        let embedded =
+            || Weights::embedded_checksum(Size::Eight) ^ Weights::embedded_checksum(Size::Six);
+        let weights = self.weights.as_ref().map_or_else(embedded, |weights| weights.checksum());
+        format!("{REVISION}-{weights:08x}")
+    }
+
     /// Whether tables and threads made for `other` suit these too.
     pub(super) fn searches_like(&self, other: &Self) -> bool {
         let needs = |settings: &Self| {

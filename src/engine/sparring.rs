@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use super::{Engine, Settings};
+use super::{Engine, Request, Settings};
 use crate::board::testing::{every_game, random_position, seeded};
 use crate::board::{Color, Move, Position, Rules, Size, squares};
-use crate::game::Limits;
-use crate::search::Cancel;
+use crate::game::{Limits, Stopwatch};
 
 const COUNTER_DEPTH: u8 = 4;
 const RANDOM_MOVES: u8 = 4;
@@ -44,8 +43,12 @@ fn score(rules: Rules, pairs: u32, limits: Limits) -> f64 {
             let mut position = opening;
             while !position.is_over() {
                 let next = if position.side() == own {
-                    let report =
-                        engine.choose_move(&position, limits, &Cancel::default(), &mut |_| ());
+                    let report = engine.search(
+                        &position,
+                        &Request::play(limits),
+                        &Stopwatch::start(),
+                        &mut |_| (),
+                    );
                     report.unwrap().best_move().unwrap()
                 } else {
                     count_discs(&position, COUNTER_DEPTH, -99, 99).1

@@ -7,8 +7,8 @@ use super::budget::{Budget, Pace};
 use super::*;
 use crate::board::testing::{random_position, seeded};
 use crate::board::{Color, Position, Rules};
-use crate::game::{Clock, Limits, MAX_LEVEL, Overtime};
-use crate::search::{Cancel, Certainty, Goal, Report, Selectivity};
+use crate::game::{Certainty, Clock, Limits, MAX_LEVEL, Overtime, Stopwatch};
+use crate::search::{Goal, Report, Selectivity};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
 
@@ -23,7 +23,12 @@ fn level(level: u8) -> Limits {
 }
 
 fn choose(engine: &mut Engine, position: &Position, limits: Limits) -> Report {
-    engine.choose_move(position, limits, &Cancel::default(), &mut |_| ()).unwrap()
+    engine.search(position, &Request::play(limits), &Stopwatch::start(), &mut |_| ()).unwrap()
+}
+
+fn analyse(engine: &mut Engine, position: &Position, limits: Limits, goal: Goal) -> Report {
+    let request = Request::analysis(limits, goal);
+    engine.search(position, &request, &Stopwatch::start(), &mut |_| ()).unwrap()
 }
 
 #[test]
@@ -73,9 +78,7 @@ fn no_clock_runs_out_even_if_every_move_takes_its_limit_and_lags() {
 fn a_changing_or_contested_move_gets_more_time() {
     let (mut engine, position) =
         (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 40));
-    let both = engine
-        .evaluate(&position, level(2), Goal::Best(2), &Cancel::default(), &mut |_| ())
-        .unwrap();
+    let both = analyse(&mut engine, &position, level(2), Goal::Best(2));
     let budget = Budget::new(Clock::new(10_000 * MILLISECOND, Duration::ZERO), 40);
     let patience = |second_favourite: usize, favourite_nodes| {
         let goes_on = |elapsed| {
@@ -127,12 +130,11 @@ fn the_move_after_a_hint_is_the_top_hint() {
     let (mut engine, mut rng) = (engine(|settings| settings.threads = 2), seeded(2));
     for empties in 30..50 {
         let position = random_position(&mut rng, Rules::STANDARD, empties);
-        let hints =
-            engine.evaluate(&position, level(7), Goal::Best(4), &Cancel::default(), &mut |_| ());
+        let hints = analyse(&mut engine, &position, level(7), Goal::Best(4));
         let clock = (empties % 2 == 0).then(|| Clock::new(300_000 * MILLISECOND, Duration::ZERO));
         assert_eq!(
             choose(&mut engine, &position, Limits { clock, ..level(7) }).lines,
-            hints.unwrap().lines[..1]
+            hints.lines[..1]
         );
     }
 }
@@ -144,7 +146,16 @@ fn pondering_keeps_to_the_depth_of_the_last_move() {
     for limits in [level(4), Limits { depth: Some(4), ..Limits::default() }] {
         let chosen = choose(&mut engine, &position, limits).best_move().unwrap();
         // Nothing cancels it, so only the cap can end it.
-        assert!(engine.ponder(&position.play(chosen).unwrap(), &Cancel::default()).is_ok());
+        assert!(
+            engine
+                .search(
+                    &position.play(chosen).unwrap(),
+                    &Request::ponder(),
+                    &Stopwatch::start(),
+                    &mut |_| ()
+                )
+                .is_ok()
+        );
     }
 }
 
@@ -166,8 +177,7 @@ fn variety_stays_within_its_margin_and_repeats_with_the_seed() {
 fn variety_searches_less_than_scoring_every_move_does() {
     let position = random_position(&mut seeded(3), Rules::STANDARD, 50);
     let varied = choose(&mut engine(|settings| settings.variety = 1.0), &position, level(8));
-    let (all, cancel) = (Goal::Best(usize::MAX), Cancel::default());
-    let scored = engine(|_| ()).evaluate(&position, level(8), all, &cancel, &mut |_| ()).unwrap();
+    let scored = analyse(&mut engine(|_| ()), &position, level(8), Goal::ALL_MOVES);
     assert!(2 * varied.nodes < scored.nodes, "{} and {}", varied.nodes, scored.nodes);
 }
 

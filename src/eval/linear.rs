@@ -1,7 +1,7 @@
 //! The baseline that the network has to beat: one weight per pattern and phase, added up.
 
-use super::envelope::{Damage, Fields};
 use super::patterns::{Features, PHASES, ROWS, SHAPES, STARTS, phase};
+use crate::store::{Damage, Fields};
 
 pub(crate) struct Linear {
     /// By phase, then by row.

@@ -3,7 +3,6 @@
 //! Standard 8x8 and 6x6 have learned models over pattern features; other games have a hand-made one.
 //! All of it is integer arithmetic, so every tier and machine gives the same scores.
 
-pub(crate) mod envelope;
 mod handmade;
 mod layout;
 mod linear;

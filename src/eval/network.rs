@@ -6,11 +6,11 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
-use super::envelope::{Damage, Fields};
 use super::patterns::{
     Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
 };
 use crate::kernel::{DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row};
+use crate::store::{Damage, Fields};
 
 /// The integer that stands for 1.0 in each layer.
 pub(crate) mod scale {

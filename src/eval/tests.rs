@@ -2,11 +2,11 @@
 
 use rand::Rng;
 
-use super::envelope::Envelope;
 use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
 use crate::board::{Move, Position, Rules, Size, with_tuned};
 use crate::kernel::Cpu;
+use crate::store::FileHeader;
 
 fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
     with_tuned!(cpu, position.rules().size, |variant| weights.evaluate(
@@ -22,7 +22,7 @@ pub(crate) fn one_stage_weights() -> Weights {
     numbers.resize_with(4_621_524 / 4, || rng.random_range(-20..=20));
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("one-stage.weights");
-    let envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
+    let envelope = FileHeader { name: "weights", magic: *b"outflank weights", version: 1 };
     envelope.save(&path, bytemuck::cast_slice(&numbers)).unwrap();
     let weights = Weights::read(&path).unwrap();
     assert_eq!(weights.checksum(), crc32fast::hash(bytemuck::cast_slice(&numbers)));

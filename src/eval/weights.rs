@@ -1,6 +1,6 @@
 //! A model with its calibration, and the file that holds them.
 //!
-//! After the envelope come five 32-bit numbers (the kind of model, its rows, their width, its hidden
+//! After the file header come five 32-bit numbers (the kind of model, its rows, their width, its hidden
 //! units and its phases), the spread, the model's own arrays, and the move order.
 
 use std::fmt;
@@ -8,15 +8,15 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::envelope::{Damage, Envelope};
 use super::patterns::Features;
 use super::proof::ProofOrder;
 use super::{DISC, Layout, Linear, Network, Spread, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
-use crate::record::printable_path;
+use crate::store::{Damage, FileHeader};
+use crate::text::printable_path;
 
-const ENVELOPE: Envelope = Envelope { name: "weights", magic: *b"outflank weights", version: 1 };
+const HEADER: FileHeader = FileHeader { name: "weights", magic: *b"outflank weights", version: 1 };
 
 const NETWORK: u32 = 1;
 const LINEAR: u32 = 2;
@@ -58,20 +58,26 @@ impl Weights {
     }
 
     pub(crate) fn unpack_embedded(size: Size) -> Result<Self, WeightsError> {
-        let weights = Self::decode(match size {
-            Size::Six => include_bytes!("../../weights/outflank-6x6.weights"),
-            _ => include_bytes!("../../weights/outflank.weights"),
-        });
-        weights.map_err(|cause| WeightsError { path: "the program".into(), cause })
+        Self::decode(embedded_file(size))
+            .map_err(|cause| WeightsError { path: "the program".into(), cause })
     }
 
-    /// Whether these can judge positions of a game.
-    pub(crate) fn suit(&self, rules: Rules) -> bool {
+    /// Their [`checksum`](Self::checksum), without unpacking them.
+    pub(crate) fn embedded_checksum(size: Size) -> u32 {
+        HEADER.stated_checksum(embedded_file(size)).expect("the embedded files are weights")
+    }
+
+    /// The one game that these can judge. None if any will do.
+    pub(crate) fn rules(&self) -> Option<Rules> {
         match &self.model {
-            Model::Network(network) => rules == Rules::standard(network.layout.size),
-            Model::Linear(_) => rules == Rules::STANDARD,
-            Model::Handmade => true,
+            Model::Network(network) => Some(Rules::standard(network.layout.size)),
+            Model::Linear(_) => Some(Rules::STANDARD),
+            Model::Handmade => None,
         }
+    }
+
+    pub(crate) fn suit(&self, rules: Rules) -> bool {
+        self.rules().is_none_or(|own| own == rules)
     }
 
     /// These if they suit `rules`, and otherwise the best that are built in.
@@ -89,12 +95,17 @@ impl Weights {
     }
 
     pub(crate) fn read(path: &Path) -> Result<Self, WeightsError> {
-        let weights = ENVELOPE.load(path).and_then(|bytes| Self::decode(&bytes));
+        let weights = HEADER.load(path).and_then(|bytes| Self::decode(&bytes));
         weights.map_err(|cause| WeightsError { path: path.into(), cause })
     }
 
     pub(crate) fn save(&self, path: &Path) -> io::Result<()> {
-        ENVELOPE.save(path, &self.contents())
+        HEADER.save(path, &self.contents())
+    }
+
+    /// Whether a file that starts with `head` holds weights.
+    pub(crate) fn starts(head: &[u8]) -> bool {
+        head.starts_with(&HEADER.magic)
     }
 
     /// Tells one set of weights from another.
@@ -102,11 +113,19 @@ impl Weights {
         crc32fast::hash(&self.contents())
     }
 
+    /// Whether the two differ at most in their margins and move order.
+    pub(crate) fn has_model_of(&self, other: &Self) -> bool {
+        self.contents_with(&other.spread, &other.order) == other.contents()
+    }
+
     fn contents(&self) -> Vec<u8> {
+        self.contents_with(&self.spread, &self.order)
+    }
+
+    fn contents_with(&self, spread: &Spread, order: &ProofOrder) -> Vec<u8> {
         let start = |kind: u32, sizes: [usize; 4]| {
             let sizes = sizes.map(|size| size as u32);
-            [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(&self.spread)]
-                .concat()
+            [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(spread)].concat()
         };
         let mut out;
         match &self.model {
@@ -120,12 +139,12 @@ impl Weights {
             }
             Model::Handmade => out = start(HANDMADE, [0; 4]),
         }
-        out.extend_from_slice(bytemuck::bytes_of(&self.order));
+        out.extend_from_slice(bytemuck::bytes_of(order));
         out
     }
 
     fn decode(bytes: &[u8]) -> Result<Self, Damage> {
-        let mut fields = ENVELOPE.open(bytes)?;
+        let mut fields = HEADER.open(bytes)?;
         let kind = fields.next()?;
         let sizes = fields.next::<[u32; 4]>()?.map(|size| size as usize);
         let spread = fields.next()?;
@@ -190,6 +209,12 @@ impl Weights {
             (Look::Read { .. }, _) => 0,
         }
     }
+}
+
+fn embedded_file(size: Size) -> &'static [u8] {
+    static SMALL: &[u8] = include_bytes!("../../weights/outflank-6x6.weights");
+    static STANDARD: &[u8] = include_bytes!("../../weights/outflank.weights");
+    if size == Size::Six { SMALL } else { STANDARD }
 }
 
 /// A position halfway to its score.

@@ -7,10 +7,10 @@ use crate::board::{Position, Rules, Size};
 use crate::book::{Book, Tree};
 use crate::eval::Weights;
 use crate::kernel::Cpu;
-use crate::record::stored::{GAMES, PLAN};
+use crate::record::match_folder::{GAMES, PLAN};
 use crate::search::{Plan, Searcher};
-use crate::tools::tournament;
-use crate::tools::train::{Games, pick_positions};
+use crate::tournament;
+use crate::train::{Games, pick_positions};
 
 /// The first byte picks the kind of file, and the rest is its content.
 pub fn stored(bytes: &[u8]) {

@@ -91,6 +91,12 @@ impl Game {
             self.turns.truncate(turns);
         }
     }
+
+    /// Every position of the game in which it goes on.
+    pub(crate) fn open_positions(&self) -> Vec<Position> {
+        let last = Some(self.position()).filter(|last| !last.is_over());
+        self.turns().iter().map(|&(before, _)| before).chain(last).collect()
+    }
 }
 
 #[cfg(test)]

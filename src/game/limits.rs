@@ -6,7 +6,7 @@ use super::Clock;
 
 pub(crate) const MAX_LEVEL: u8 = 60;
 
-/// Whichever limit is reached first ends the search. With none, the engine's own settings apply.
+/// Whichever limit is reached first ends the search.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Limits {
     /// Look at most this many moves ahead, in the endgame too.
@@ -17,6 +17,4 @@ pub(crate) struct Limits {
     pub(crate) move_time: Option<Duration>,
     /// The clock of the side to move.
     pub(crate) clock: Option<Clock>,
-    /// Go on until cancelled or solved, whatever the engine's settings say.
-    pub(crate) infinite: bool,
 }

@@ -1,9 +1,13 @@
-//! A game in progress: its history with passes, its clocks, and limits on thinking.
+//! A game in progress: its history with passes, its clocks, and the terms of thinking.
 
+mod certainty;
 mod clock;
 mod history;
 mod limits;
+mod monitor;
 
+pub(crate) use certainty::Certainty;
 pub(crate) use clock::{Clock, Overtime};
 pub(crate) use history::{Game, MoveError};
 pub(crate) use limits::{Limits, MAX_LEVEL};
+pub(crate) use monitor::{Cancel, Monitor, Stopwatch};

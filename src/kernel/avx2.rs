@@ -64,15 +64,7 @@ impl Avx2 {
 impl Kernel for Avx2 {
     type Lanes = Vector;
 
-    #[inline(always)]
-    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-            body(a, b, c)
-        }
-        // SAFETY: `detect` found each of these features before it made the token.
-        unsafe { entry(a, b, c, body) }
-    }
+    const TIER: super::Tier = super::Tier::Avx2;
 
     #[inline(always)]
     fn lanes(self, values: [u64; 4]) -> Vector {

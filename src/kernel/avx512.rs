@@ -35,17 +35,7 @@ impl Avx512 {
 impl Kernel for Avx512 {
     type Lanes = Vector;
 
-    #[inline(always)]
-    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512vnni")]
-        #[target_feature(enable = "avx512bitalg,avx512vbmi,avx512vbmi2,avx512vpopcntdq")]
-        fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-            body(a, b, c)
-        }
-        // SAFETY: `detect` found each of these features before it made the token.
-        unsafe { entry(a, b, c, body) }
-    }
+    const TIER: super::Tier = super::Tier::Avx512;
 
     #[inline(always)]
     fn lanes(self, values: [u64; 4]) -> Vector {

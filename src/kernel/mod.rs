@@ -13,6 +13,7 @@ mod avx2;
 mod avx512;
 mod cpu;
 mod digits;
+mod entry;
 mod lanes;
 mod last_move;
 mod layers;
@@ -27,8 +28,9 @@ mod rays;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use cpu::{Cpu, CpuError, Token, with_kernel};
+pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
 pub(crate) use digits::{Digits, LISTS, List, NUMBERS};
+pub(crate) use entry::enter;
 pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
@@ -44,12 +46,7 @@ pub(crate) type Bitboard = u64;
 pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     type Lanes: lanes::Lanes;
 
-    /// Calls `body` from a function compiled with this tier's instructions.
-    ///
-    /// `target_feature` cannot be combined with `inline(always)`, so every
-    /// recursive function passes through here with an `#[inline(always)]` closure.
-    /// The arguments are passed rather than captured to keep them in registers.
-    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R;
+    const TIER: Tier;
 
     fn lanes(self, values: [u64; 4]) -> Self::Lanes;
 

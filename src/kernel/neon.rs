@@ -30,11 +30,7 @@ impl Neon {
 impl Kernel for Neon {
     type Lanes = Vector;
 
-    #[inline(always)]
-    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-        // The target has NEON already, so there is nothing to enable.
-        Portable.enter(a, b, c, body)
-    }
+    const TIER: super::Tier = super::Tier::Neon;
 
     #[inline(always)]
     fn lanes(self, values: [u64; 4]) -> Vector {

@@ -10,14 +10,7 @@ pub(crate) struct Portable;
 impl Kernel for Portable {
     type Lanes = [u64; 4];
 
-    #[inline(always)]
-    fn enter<A, B, C, R>(self, a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-        // A real function, so that recursion has somewhere to stop inlining.
-        fn entry<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
-            body(a, b, c)
-        }
-        entry(a, b, c, body)
-    }
+    const TIER: super::Tier = super::Tier::Portable;
 
     #[inline(always)]
     fn lanes(self, values: [u64; 4]) -> [u64; 4] {

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::text::printable;
 use super::{MAX_NESTING, MAX_RECORD};
 use crate::board::{Color, Move, Size};
 use crate::game::MoveError;
+use crate::text::printable;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum RecordError {

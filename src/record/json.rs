@@ -2,12 +2,14 @@
 
 use serde_json::Value;
 
-use super::stored::{self, Outcome, VERSION};
+use super::match_folder::{Outcome, VERSION};
 use super::text::plain_text;
 use super::transcript::not_a_move;
-use super::{Note, Record, RecordError, parse_line, printable};
+use super::{Note, Record, RecordError, parse_line};
 use crate::board::{Move, Position, RuleSet, Rules, Size};
 use crate::game::Game;
+use crate::store;
+use crate::text::printable;
 
 pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
     // One pass is enough for a sound line. Only a refusal needs the version to be read first.
@@ -17,7 +19,9 @@ pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
     let object: Value = serde_json::from_str(text)
         .map_err(|cause| RecordError::Json(printable(&cause.to_string())))?;
     if object.get("version").is_some() && object.get("start").is_some() {
-        return stored::parse::<Outcome>(text.as_bytes()).map_err(RecordError::Json)?.record(set);
+        return store::parse_versioned::<Outcome>(text.as_bytes(), VERSION)
+            .map_err(RecordError::Json)?
+            .record(set);
     }
     quest(&object, set)
 }

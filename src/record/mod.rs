@@ -11,14 +11,13 @@ mod error;
 pub(crate) mod ggf;
 mod json;
 mod line;
+pub(crate) mod match_folder;
 mod output;
 mod pgn;
 mod position;
 mod reader;
-mod replacement;
 mod sgf;
 mod sheet;
-pub(crate) mod stored;
 mod stream;
 #[cfg(test)]
 mod tests;
@@ -32,9 +31,8 @@ pub(crate) use line::parse_line;
 pub(crate) use output::Output;
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
-pub(crate) use replacement::Replacement;
-pub(crate) use sheet::{Note, PerfectPlay, Player, Record};
-pub(crate) use text::{plain, printable, printable_path};
+pub(crate) use sheet::{Ending, Note, PerfectPlay, Player, Record};
+pub(crate) use text::plain;
 pub(crate) use transcript::{format_transcript, parse_transcript};
 
 /// The longest record or line, in bytes of UTF-8.

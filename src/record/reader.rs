@@ -9,8 +9,9 @@ use super::decode::Decoder;
 use super::stream::{Found, Stream};
 use super::window::Window;
 use super::wthor::{self, Archive, Header};
-use super::{Record, RecordError, Source, printable_path, stored};
+use super::{Record, RecordError, Source, match_folder};
 use crate::board::{RuleSet, Size};
+use crate::text::printable_path;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ReadError {
@@ -73,7 +74,8 @@ impl Reader {
         size: Option<Size>,
         set: RuleSet,
     ) -> Result<Self, ReadError> {
-        let source = if path.is_dir() { stored::open_games(path, set) } else { File::open(path) };
+        let source =
+            if path.is_dir() { match_folder::open_games(path, set) } else { File::open(path) };
         let source = source.map(|file| Box::new(file) as Source);
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         Self::new(printable_path(path), source, Some(&folder), size, set)

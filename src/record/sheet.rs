@@ -32,6 +32,14 @@ pub(crate) struct PerfectPlay {
     pub(crate) margin: i32,
 }
 
+/// Why a game was not played out. The record's result or winner says who lost by it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ending {
+    Resignation,
+    Timeout,
+    Forfeit,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Record {
     pub(crate) black: Player,
@@ -40,10 +48,15 @@ pub(crate) struct Record {
     pub(crate) result: Option<f64>,
     /// Set only where the record names a winner and gives no margin.
     pub(crate) winner: Option<Color>,
+    pub(crate) ending: Option<Ending>,
+    /// How many moves at the start were dealt to the players, as in XOT. Passes do not count.
+    pub(crate) dealt: usize,
     /// The tournament or the site. Empty if unknown.
     pub(crate) event: String,
     /// As written. Empty if unknown.
     pub(crate) date: String,
+    /// Empty if unknown.
+    pub(crate) round: String,
     pub(crate) perfect_play: Option<PerfectPlay>,
     game: Game,
     /// One for each of the game's turns, up to the last that has one.
@@ -57,6 +70,9 @@ impl From<Game> for Record {
             white: Player::default(),
             result: None,
             winner: None,
+            ending: None,
+            dealt: 0,
+            round: String::new(),
             event: String::new(),
             date: String::new(),
             perfect_play: None,

@@ -1,7 +1,8 @@
-//! Characters as people type them, and as they are safe to show.
+//! Characters as people type them, and as record formats escape them.
 
 use std::borrow::Cow;
-use std::path::Path;
+
+use crate::text::is_unprintable;
 
 /// The ASCII character that `typed` stands for, where keyboards and word processors differ.
 pub(crate) fn plain(typed: char) -> char {
@@ -25,28 +26,6 @@ pub(crate) fn plain(typed: char) -> char {
 /// `text` with each character made [`plain`], except that ASCII is left as it is.
 pub(super) fn plain_text(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.chars().map(plain).collect() }
-}
-
-/// Whether `letter` breaks a line, steers a terminal or turns the text after it round.
-pub(super) fn is_unprintable(letter: char) -> bool {
-    letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
-/// `text` with control characters escaped, so that it cannot break a line or steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if is_unprintable(letter) {
-            safe.extend(letter.escape_default());
-        } else {
-            safe.push(letter);
-        }
-    }
-    safe
-}
-
-pub(crate) fn printable_path(path: impl AsRef<Path>) -> String {
-    printable(&path.as_ref().to_string_lossy())
 }
 
 /// Adds `text` as one line, with a backslash before each backslash and each `closer`.

@@ -13,7 +13,7 @@ use super::worker::{Stopped, Worker};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof::Attempt;
 use crate::eval::{DISC, Look};
-use crate::kernel::Kernel;
+use crate::kernel::enter;
 
 /// When every move looks this far short, all will be searched, and their order does not matter.
 const HOPELESS: i32 = 12 * DISC;
@@ -171,10 +171,10 @@ impl<V: Variant> Worker<'_, V> {
     /// to each, followed `depth` times. From `limit` up, it is infinite.
     #[inline(always)]
     fn sketch(&mut self, node: &Node, line: i32, depth: u8, limit: f32) -> Result<f32, Stopped> {
-        self.variant.kernel().enter(
-            (self, node),
-            (line, depth),
-            limit,
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            ((self, node), (line, depth), limit),
             #[inline(always)]
             |(worker, node), (line, depth), limit| worker.sketch_node(node, line, depth, limit),
         )

@@ -1,15 +1,14 @@
 //! The solver's top layer: problems large enough to repay the shared table, the evaluation and
 //! other threads.
 
-use super::Selectivity;
 use super::node::{Children, Node};
-use super::shallow;
 use super::split::{Task, Verdict};
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
+use super::{Selectivity, shallow};
 use crate::board::{Size, Symmetry, Variant};
 use crate::eval::DISC;
-use crate::kernel::Kernel;
+use crate::kernel::enter;
 
 /// For each of these between the evaluation and the score to beat, the next layer takes over one
 /// move sooner, up to two.
@@ -42,10 +41,10 @@ impl<V: Variant> Worker<'_, V> {
         if empties <= shallow::MOST_EMPTIES + clearness.min(2) as u8 {
             return Ok(self.solve_shallow(node.board, node.moves, alpha));
         }
-        self.variant.kernel().enter(
-            self,
-            node,
-            (alpha, selectivity),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, node, (alpha, selectivity)),
             #[inline(always)]
             |worker, node, (alpha, selectivity)| worker.solve_node(node, alpha, selectivity),
         )

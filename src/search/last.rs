@@ -6,7 +6,7 @@
 use super::regions::quarter;
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, Square, Variant};
-use crate::kernel::{Kernel, last_flip_count};
+use crate::kernel::{enter, last_flip_count};
 
 /// Below every score.
 pub(super) const NO_SCORE: i32 = -99;
@@ -36,10 +36,10 @@ macro_rules! or_after_pass {
         let (variant, empty) = ($worker.variant, $empty);
         match $worker.$try($board, $alpha, empty) {
             NO_SCORE if variant.rules().set.no_pass => variant.final_score($board),
-            NO_SCORE => -variant.kernel().enter(
-                $worker,
-                $board.passed(),
-                (!$alpha, empty),
+            NO_SCORE => -enter!(
+                V::Kernel,
+                variant.kernel(),
+                ($worker, $board.passed(), (!$alpha, empty)),
                 #[inline(always)]
                 |worker, board, (alpha, empty)| match worker.$try(board, alpha, empty) {
                     NO_SCORE => worker.variant.final_score(board),
@@ -83,10 +83,10 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn last_three(&mut self, board: Board, alpha: i32, empty: [Square; 3]) -> i32 {
-        self.variant.kernel().enter(
-            self,
-            board,
-            (alpha, empty),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, board, (alpha, empty)),
             #[inline(always)]
             |worker, board, (alpha, empty)| or_after_pass!(worker.try_three(board, alpha, empty)),
         )
@@ -99,10 +99,10 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn last_two(&mut self, board: Board, alpha: i32, empty: [Square; 2]) -> i32 {
-        self.variant.kernel().enter(
-            self,
-            board,
-            (alpha, empty),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, board, (alpha, empty)),
             #[inline(always)]
             |worker, board, (alpha, empty)| or_after_pass!(worker.try_two(board, alpha, empty)),
         )

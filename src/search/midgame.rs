@@ -7,7 +7,7 @@ use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
 use crate::board::Variant;
 use crate::eval::{DISC, MAX_SCORE};
-use crate::kernel::Kernel;
+use crate::kernel::enter;
 
 /// Beyond every score.
 pub(super) const INFINITY: i32 = MAX_SCORE + 1;
@@ -58,10 +58,10 @@ impl<V: Variant> Worker<'_, V> {
         if let Some(bound) = wager.and_then(|wager| wager.on_estimate(estimate)) {
             return Ok(bound);
         }
-        self.variant.kernel().enter(
-            self,
-            node,
-            (alpha, depth),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, node, (alpha, depth)),
             #[inline(always)]
             |worker, node, (alpha, depth)| worker.scout_node(node, alpha, depth),
         )
@@ -124,10 +124,10 @@ impl<V: Variant> Worker<'_, V> {
         if depth == 0 {
             return Ok(node.estimate.into());
         }
-        self.variant.kernel().enter(
-            (self, node),
-            window,
-            depth,
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            ((self, node), window, depth),
             #[inline(always)]
             |(worker, node), window, depth| worker.value_node(node, window, depth),
         )

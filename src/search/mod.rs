@@ -33,7 +33,10 @@ mod tests;
 mod variation;
 mod worker;
 
-pub(crate) use plan::{Cancel, Goal, Plan};
+pub(crate) use plan::{Goal, Plan};
 pub(crate) use probcut::Selectivity;
-pub(crate) use report::{Certainty, Line, Report};
+pub(crate) use report::{Line, Report};
 pub(crate) use searcher::Searcher;
+
+/// Rises with every change that alters an estimate, so that stored ones are worked out again.
+pub(crate) const REVISION: u32 = 2;

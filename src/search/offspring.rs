@@ -136,15 +136,16 @@ impl<V: Variant> Worker<'_, V> {
 mod tests {
     use rand::Rng;
 
+    use super::super::Plan;
     use super::super::probcut::Margins;
     use super::super::table::Table;
     use super::super::team::{Desk, Team};
     use super::super::worker::{Memory, Shared};
-    use super::super::{Cancel, Plan};
     use super::*;
     use crate::board::testing::{random_position, seeded};
     use crate::board::{Rules, Size, Tuned};
     use crate::eval::{MAX_SCORE, Weights};
+    use crate::game::Stopwatch;
     use crate::kernel::Portable;
 
     type Standard = Tuned<Portable, 8>;
@@ -152,9 +153,9 @@ mod tests {
     /// Visits each of many nodes several times, so that its slot is found empty, partial and full.
     fn at_many_nodes(mut check: impl FnMut(&mut Worker<Standard>, &Node, &[Node], i32)) {
         let (weights, table) = (Weights::embedded(Size::Eight).unwrap(), Table::new(1).unwrap());
-        let (desks, cancel) = ([Desk::default()], Cancel::default());
+        let (desks, watch) = ([Desk::default()], Stopwatch::start());
         let (team, margins) =
-            (Team::new(&desks, &Plan::SOLVE, &cancel), Margins::new(&weights.spread));
+            (Team::new(&desks, &Plan::SOLVE, &watch), Margins::new(&weights.spread));
         let shared = Shared { table: &table, weights: &weights, margins: &margins, team: &team };
         let (mut memory, mut rng) = (Memory::new().unwrap(), seeded(1));
         let mut worker = Worker::new(Tuned(Portable), shared, &mut memory, 0);

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
-use std::time::Instant;
 
 use super::midgame::INFINITY;
 use super::node::Node;
@@ -10,9 +9,10 @@ use super::split::{Task, Verdict};
 use super::stages::stages;
 use super::table::{Draft, Entry};
 use super::worker::{Stopped, Worker};
-use super::{Certainty, Goal, Line, Plan, Report, Selectivity};
+use super::{Goal, Line, Plan, Report, Selectivity};
 use crate::board::{Board, Move, Symmetry, Variant, squares};
 use crate::eval::{DISC, Score};
+use crate::game::Certainty;
 
 /// The first aspiration window reaches this far to each side of the last score.
 const ASPIRATION: i32 = DISC;
@@ -25,7 +25,8 @@ pub(super) struct Root<'a, 'b, V> {
     worker: &'a mut Worker<'b, V>,
     board: Board,
     goal: Goal,
-    started: Instant,
+    /// Whether every legal move is searched.
+    is_whole: bool,
     /// The symmetries that leave the position as it is, starting with the identity.
     symmetries: Vec<Symmetry>,
     /// One for each set of moves that are alike by symmetry. The rank is the last score, negated.
@@ -34,21 +35,23 @@ pub(super) struct Root<'a, 'b, V> {
 }
 
 impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
-    pub(super) fn new(
-        worker: &'a mut Worker<'b, V>,
-        board: Board,
-        goal: Goal,
-        started: Instant,
-    ) -> Self {
+    pub(super) fn new(worker: &'a mut Worker<'b, V>, board: Board, plan: &Plan) -> Self {
         let rules = worker.variant.rules();
-        let symmetries = Symmetry::fixing(board, rules.size).collect();
-        let mut children: Vec<Node> =
-            squares(Symmetry::distinct(rules.moves(board), board, rules.size))
-                .map(|square| worker.child(board, square))
-                .map(|child| Node { rank: child.estimate.into(), ..child })
-                .collect();
+        let legal = rules.moves(board);
+        let is_whole = legal & plan.moves == 0 || legal & plan.moves == legal;
+        let symmetries = Symmetry::fixing(board, rules.size).take(if is_whole { 8 } else { 1 });
+        let moves = if is_whole {
+            Symmetry::distinct(legal, board, rules.size)
+        } else {
+            legal & plan.moves
+        };
+        let mut children: Vec<Node> = squares(moves)
+            .map(|square| worker.child(board, square))
+            .map(|child| Node { rank: child.estimate.into(), ..child })
+            .collect();
         children.sort_by_key(|child| child.rank);
-        Self { worker, board, goal, started, symmetries, children, favourite_nodes: 0 }
+        let (goal, symmetries) = (plan.goal, symmetries.collect());
+        Self { worker, board, goal, is_whole, symmetries, children, favourite_nodes: 0 }
     }
 
     /// `call_helpers` is called before any stage that other threads could speed up.
@@ -95,7 +98,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             }
         };
         let (mut lines, mut moves_covered) = (Vec::new(), 0);
-        while lines.len() < self.children.len() && moves_covered < self.lines_wanted() {
+        while lines.len() < self.children.len() && moves_covered < self.goal.lines() {
             let place = lines.len();
             let score = match task {
                 Task::Midgame { .. } => self.aspire(place, depth)?,
@@ -103,7 +106,10 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             };
             self.children[place].rank = -score;
             let child = self.children[place];
-            if certainty == Certainty::Exact && self.goal == Goal::Outcome && score != 0 {
+            if certainty == Certainty::Exact
+                && let Goal::Window(alpha, beta) = self.goal
+                && (score <= i32::from(alpha) * DISC || score >= i32::from(beta) * DISC)
+            {
                 certainty = Certainty::Outcome;
             }
             let mut line = self.line(&child, depth);
@@ -120,7 +126,9 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         }
         // A selective search can score a later move above an earlier one.
         self.children[..lines.len()].sort_by_key(|child| child.rank);
-        if let Task::Midgame { .. } = task {
+        if let Task::Midgame { .. } = task
+            && self.is_whole
+        {
             let best = self.children[0];
             let entry =
                 Entry::new(Draft::midgame(depth), (-INFINITY, INFINITY), -best.rank, best.square);
@@ -161,11 +169,16 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         {
             upper = -self.children[previous].rank / DISC;
         }
-        let (only_outcome, children) = (self.goal == Goal::Outcome, &mut self.children[place..]);
-        while lower < upper && !(only_outcome && (lower > 0 || upper < 0)) {
-            if only_outcome {
-                guess = guess.clamp(0, step);
-            }
+        let (floor, ceiling) = match self.goal {
+            Goal::Window(alpha, beta) => (i32::from(alpha).clamp(-65, 63), i32::from(beta)),
+            _ => (-65, 65),
+        };
+        // The least scores that are above the floor, and that reach the ceiling.
+        let [least, most] =
+            [floor, (ceiling - 1).max(floor)].map(|end| (end.div_euclid(step) + 1) * step);
+        let children = &mut self.children[place..];
+        while lower < upper && lower < most && upper >= least {
+            guess = guess.clamp(least, most);
             let alpha = guess.clamp(lower + step, upper) - 1;
             let verdict = self.worker.test_all(children, alpha, task, Verdict::NONE)?;
             if verdict.score > alpha {
@@ -177,15 +190,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             }
             guess = verdict.score;
         }
-        Ok(if only_outcome && upper < 0 { upper } else { lower }.max(-64))
-    }
-
-    fn lines_wanted(&self) -> usize {
-        match self.goal {
-            Goal::Best(count) => count.max(1),
-            Goal::Within(_) => usize::MAX,
-            Goal::Outcome => 1,
-        }
+        Ok(if upper < least { upper } else { lower }.max(-64))
     }
 
     fn line(&self, child: &Node, depth: u8) -> Line {
@@ -214,13 +219,13 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
 
     fn report(&mut self, mut lines: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
         lines.sort_by_key(|line| Reverse(line.score));
-        let lines = lines.iter().flat_map(|line| self.images(line)).take(self.lines_wanted());
+        let lines = lines.iter().flat_map(|line| self.images(line)).take(self.goal.lines());
         self.stamped(lines.collect(), depth, certainty)
     }
 
     fn stamped(&mut self, lines: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
         self.worker.hand_in_nodes();
-        let (nodes, elapsed) = (self.worker.shared.team.nodes(), self.started.elapsed());
+        let (nodes, elapsed) = (self.worker.shared.team.nodes(), self.worker.shared.team.elapsed());
         Report { lines, depth, certainty, nodes, favourite_nodes: self.favourite_nodes, elapsed }
     }
 }

@@ -1,18 +1,17 @@
 //! The search's tables, and the threads that fill them.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::thread;
-use std::time::Instant;
 
 use super::probcut::Margins;
 use super::root::{Observer, Root};
 use super::table::Table;
 use super::team::{Desk, Team};
 use super::worker::{Memory, Shared, Worker};
-use super::{Cancel, Certainty, Goal, Line, Plan, Report, Selectivity};
+use super::{Goal, Line, Plan, Report, Selectivity};
 use crate::board::{Board, Move, Position, Rules, Square, Variant, with_variant};
 use crate::eval::{Score, Weights};
+use crate::game::{Certainty, Monitor};
 use crate::kernel::{Cpu, OutOfMemory};
 
 pub(crate) struct Searcher {
@@ -70,16 +69,24 @@ impl Searcher {
     }
 
     /// A search that nobody watches or cancels.
+    #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) fn run(&mut self, position: &Position, plan: &Plan) -> Report {
-        self.search(position, plan, &Cancel::default(), &mut |_| ControlFlow::Continue(()))
+        self.search(position, plan, &crate::game::Stopwatch::start(), &mut |_| {
+            std::ops::ControlFlow::Continue(())
+        })
     }
 
     /// Whether `board` scores above `alpha`, and the nodes that proving it takes with empty tables.
-    pub(crate) fn measure_proof(&mut self, rules: Rules, board: Board, alpha: i32) -> (bool, u64) {
+    pub(crate) fn measure_proof(
+        &mut self,
+        rules: Rules,
+        board: Board,
+        alpha: i32,
+        monitor: &dyn Monitor,
+    ) -> (bool, u64) {
         self.forget();
         self.turn_to(rules);
-        let cancel = Cancel::default();
-        let team = &Team::new(&self.desks[..1], &Plan::SOLVE, &cancel);
+        let team = &Team::new(&self.desks[..1], &Plan::SOLVE, monitor);
         let shared =
             Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
         with_variant!(self.cpu, rules, |variant| {
@@ -96,7 +103,7 @@ impl Searcher {
         &mut self,
         position: &Position,
         plan: &Plan,
-        cancel: &Cancel,
+        monitor: &dyn Monitor,
         observer: Observer,
     ) -> Report {
         let (rules, board) = (position.rules(), position.board());
@@ -111,14 +118,19 @@ impl Searcher {
         self.table.age();
         let mut search = |board, plan: &Plan, observer: Observer| {
             with_variant!(self.cpu, rules, |variant| self
-                .with_team(variant, board, plan, cancel, observer))
+                .with_team(variant, board, plan, monitor, observer))
         };
         if !position.must_pass() {
             return search(board, plan, observer);
         }
-        let goal = if plan.goal == Goal::Outcome { Goal::Outcome } else { Goal::Best(1) };
+        let goal = match plan.goal {
+            Goal::Window(alpha, beta) => {
+                Goal::Window(beta.saturating_neg(), alpha.saturating_neg())
+            }
+            _ => Goal::Best(1),
+        };
         let mut relay = |report: &Report| observer(&before_pass(report.clone()));
-        before_pass(search(board.passed(), &Plan { goal, ..*plan }, &mut relay))
+        before_pass(search(board.passed(), &Plan { goal, moves: !0, ..*plan }, &mut relay))
     }
 
     fn with_team<V: Variant>(
@@ -126,11 +138,10 @@ impl Searcher {
         variant: V,
         board: Board,
         plan: &Plan,
-        cancel: &Cancel,
+        monitor: &dyn Monitor,
         observer: Observer,
     ) -> Report {
-        let started = Instant::now();
-        let team = &Team::new(&self.desks, plan, cancel);
+        let team = &Team::new(&self.desks, plan, monitor);
         let shared =
             Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
         let (own, others) = self.memories.split_at_mut(1);
@@ -148,11 +159,7 @@ impl Searcher {
                 }
             };
             let mut worker = Worker::new(variant, shared, &mut own[0], 0);
-            Root::new(&mut worker, board, plan.goal, started).deepen(
-                plan,
-                &mut call_helpers,
-                observer,
-            )
+            Root::new(&mut worker, board, plan).deepen(plan, &mut call_helpers, observer)
         });
         report.nodes = team.nodes();
         report

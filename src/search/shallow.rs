@@ -7,7 +7,7 @@ use super::regions::{odd_quarters, quarter};
 use super::worker::Worker;
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof;
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, enter};
 
 /// This layer takes every position with up to this many empties. It has room for 15.
 pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
@@ -83,10 +83,10 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn last_five(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
-        self.variant.kernel().enter(
-            self,
-            board,
-            (alpha, moves),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, board, (alpha, moves)),
             #[inline(always)]
             |worker, board, (alpha, moves)| worker.last_five_node(board, alpha, moves),
         )
@@ -118,10 +118,10 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn sorted(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
-        self.variant.kernel().enter(
-            self,
-            board,
-            (alpha, moves),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, board, (alpha, moves)),
             #[inline(always)]
             |worker, board, (alpha, moves)| worker.sorted_node(board, alpha, moves),
         )

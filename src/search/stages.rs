@@ -20,7 +20,7 @@ const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
 
 /// The searches that lead up to what `plan` asks for, each as the task for the root's children.
 pub(super) fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
-    let is_timed = plan.deadline.is_some();
+    let is_timed = plan.time.is_some();
     // Beyond this depth, the first search to the end costs less and says more.
     let preparation = match (selective, is_timed) {
         (true, true) => empties.saturating_sub(TIMED_MIDGAME_STOPS_SHORT),
@@ -48,7 +48,7 @@ pub(super) fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator
 
 #[cfg(test)]
 mod tests {
-    use std::time::Instant;
+    use std::time::Duration;
 
     use super::*;
 
@@ -62,12 +62,12 @@ mod tests {
 
     #[test]
     fn only_a_timed_search_skips_depths_and_it_still_ends_at_the_one_asked_for() {
-        let timed = Plan { deadline: Some(Instant::now()), ..Plan::to_depth(10) };
+        let timed = Plan { time: Some(Duration::ZERO), ..Plan::to_depth(10) };
         assert_eq!(depths(&Plan::to_depth(10), 40), [2, 3, 4, 5, 6, 7, 8, 9, 10]);
         assert_eq!(depths(&timed, 40), [2, 3, 4, 5, 7, 9, 10]);
         assert_eq!(depths(&timed, 41), [2, 3, 4, 5, 6, 8, 10]);
         assert_eq!(
-            depths(&Plan { deadline: timed.deadline, ..Plan::SOLVE }, 18),
+            depths(&Plan { time: timed.time, ..Plan::SOLVE }, 18),
             [2, 3, 4, 5, 7, 9, 11, 12]
         );
     }

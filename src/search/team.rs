@@ -6,10 +6,11 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::Plan;
 use super::split::Work;
-use super::{Cancel, Plan};
+use crate::game::Monitor;
 
 /// A thread with this many splits open searches deeper nodes alone.
 pub(super) const SPLITS_PER_THREAD: usize = 16;
@@ -58,7 +59,7 @@ pub(super) struct Desk {
 pub(super) struct Team<'a> {
     desks: &'a [Desk],
     plan: &'a Plan,
-    cancel: &'a Cancel,
+    monitor: &'a dyn Monitor,
     stopped: AtomicBool,
     /// Rises whenever some thread may have to stop, so that the usual check is one load.
     alarms: AtomicU64,
@@ -66,9 +67,9 @@ pub(super) struct Team<'a> {
 }
 
 impl<'a> Team<'a> {
-    pub(super) fn new(desks: &'a [Desk], plan: &'a Plan, cancel: &'a Cancel) -> Self {
+    pub(super) fn new(desks: &'a [Desk], plan: &'a Plan, monitor: &'a dyn Monitor) -> Self {
         let (stopped, alarms, nodes) = Default::default();
-        Self { desks, plan, cancel, stopped, alarms, nodes }
+        Self { desks, plan, monitor, stopped, alarms, nodes }
     }
 
     #[inline(always)]
@@ -83,16 +84,20 @@ impl<'a> Team<'a> {
     /// Adds to the count of nodes, and stops the search if it has reached any limit.
     pub(super) fn count(&self, nodes: u64) {
         let total = self.nodes.0.fetch_add(nodes, Relaxed) + nodes;
-        if self.cancel.is_cancelled()
+        if self.monitor.is_cancelled()
             || self.plan.nodes.is_some_and(|most| total >= most)
-            || self.plan.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            || self.plan.time.is_some_and(|time| self.elapsed() >= time)
         {
             self.stop();
         }
     }
 
     pub(super) fn has_time_for(&self, delay: Duration) -> bool {
-        self.plan.deadline.is_none_or(|deadline| Instant::now().checked_add(delay) < Some(deadline))
+        self.plan.time.is_none_or(|time| self.elapsed().saturating_add(delay) < time)
+    }
+
+    pub(super) fn elapsed(&self) -> Duration {
+        self.monitor.elapsed()
     }
 
     pub(super) fn stop(&self) {

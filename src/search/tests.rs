@@ -6,6 +6,7 @@ use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
 use crate::board::{Board, Move, Position, Rules, Size, squares};
 use crate::eval::{Score, Weights};
+use crate::game::{Cancel, Certainty, Stopwatch};
 use crate::kernel::Cpu;
 use crate::record::parse_line;
 
@@ -128,7 +129,7 @@ fn every_move_and_every_outcome_is_right() {
         };
         assert_eq!(good_scores(&near), good_scores(&all), "{position}");
         searcher.forget();
-        let outcome = searcher.run(&position, &Plan { goal: Goal::Outcome, ..Plan::SOLVE });
+        let outcome = searcher.run(&position, &Plan { goal: Goal::OUTCOME, ..Plan::SOLVE });
         let (bound, score) = (outcome.score().rounded(), all.score().rounded());
         assert!(bound.signum() == score.signum() && bound.abs() <= score.abs(), "{position}");
         assert!(outcome.certainty >= Certainty::Outcome);
@@ -231,8 +232,12 @@ fn a_search_cancelled_at_once_still_has_a_move() {
     let (position, cancel) =
         (random_position(&mut seeded(7), Rules::STANDARD, 40), Cancel::default());
     cancel.cancel();
-    let report = searcher(Cpu::best(), 2)
-        .search(&position, &Plan::SOLVE, &cancel, &mut |_| ControlFlow::Continue(()));
+    let report = searcher(Cpu::best(), 2).search(
+        &position,
+        &Plan::SOLVE,
+        &Stopwatch::cancelled_by(&cancel),
+        &mut |_| ControlFlow::Continue(()),
+    );
     assert_eq!(report.depth, 1);
     assert!(position.play(report.best_move().unwrap()).is_ok());
 }

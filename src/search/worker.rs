@@ -12,7 +12,7 @@ use super::table::Table;
 use super::team::{SplitId, Team};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::{Look, Weights};
-use crate::kernel::{Kernel, OutOfMemory};
+use crate::kernel::{OutOfMemory, enter};
 
 /// The search was cancelled or ran out, or another thread made this part of it needless.
 #[derive(Clone, Copy, Debug)]
@@ -125,10 +125,10 @@ impl<'a, V: Variant> Worker<'a, V> {
     #[inline(always)]
     pub(super) fn assess(&mut self, board: Board, square: Square) -> Node {
         self.nodes += 1;
-        let (moves, estimate) = self.variant.kernel().enter(
-            self.shared.weights,
-            board,
-            self.variant,
+        let (moves, estimate) = enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self.shared.weights, board, self.variant),
             #[inline(always)]
             |weights, board, variant| {
                 let moves = variant.moves(board);
@@ -148,10 +148,10 @@ impl<'a, V: Variant> Worker<'a, V> {
         children: &mut Children,
     ) {
         self.nodes += u64::from(moves.count_ones());
-        self.variant.kernel().enter(
-            (&*self, children),
-            board,
-            (moves, in_table),
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            ((&*self, children), board, (moves, in_table)),
             #[inline(always)]
             |(worker, children), board, (moves, in_table)| {
                 let (variant, Shared { table, weights, .. }) = (worker.variant, worker.shared);
@@ -172,7 +172,7 @@ impl<'a, V: Variant> Worker<'a, V> {
         );
     }
 
-    /// For callers outside [`Kernel::enter`], where a tier's instructions would each be a call.
+    /// For callers outside [`enter`], where a tier's instructions would each be a call.
     pub(super) fn child(&mut self, board: Board, square: Square) -> Node {
         self.assess(self.variant.rules().child(board, square), square)
     }

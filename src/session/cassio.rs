@@ -8,10 +8,11 @@ use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
 use super::{NAME, VERSION};
 use crate::board::{Position, Rules};
+use crate::engine::{Purpose, Request};
 use crate::protocol::cassio::{Command, Reply, Search, Work};
 use crate::protocol::{Line, SyntaxError};
 use crate::record::parse_position;
-use crate::search::{Goal, Plan, Report, Selectivity};
+use crate::search::{Goal, Report, Selectivity};
 
 pub(super) struct Cassio {
     /// That of the latest search. Nothing else carries over from one command to the next.
@@ -34,11 +35,11 @@ impl Cassio {
     fn start(&mut self, asked: Search, out: &mut Outbox) -> Step {
         match parse_position(&asked.position, None, self.position.rules().set) {
             Ok(position) => {
-                let plan = plan(&asked, position.empties());
+                let request = request(&asked, position.empties());
                 let started = Instant::now();
                 self.position = position;
-                self.running = Some(Running { asked, goal: plan.goal, started, nodes: 0 });
-                Step::Start(Task::Follow(position, plan))
+                self.running = Some(Running { asked, goal: request.goal, started, nodes: 0 });
+                Step::Start(Task::Value(position, request))
             }
             Err(error) => {
                 refuse(error, out);
@@ -53,22 +54,22 @@ fn refuse(error: impl Display, out: &mut Outbox) {
     out.send(Reply::Ready);
 }
 
-fn plan(asked: &Search, empties: u8) -> Plan {
+fn request(asked: &Search, empties: u8) -> Request {
     if let Some(depth) = asked.depth.filter(|&depth| depth < empties) {
-        return Plan::to_depth(depth);
+        return Request { purpose: Purpose::Lookup, ..Request::to_depth(depth, Goal::Best(1)) };
     }
     let suffices = |rung: &Selectivity| rung.percent().is_none_or(|sure| sure >= asked.precision);
     let (alpha, beta) = asked.window;
     // A win, a draw or a loss settles such a window. Any other is settled by the score itself.
-    let goal = if -1.0 <= alpha && beta <= 1.0 { Goal::Outcome } else { Goal::Best(1) };
-    Plan { goal, finish: Selectivity::ALL.into_iter().find(suffices), ..Plan::SOLVE }
+    let goal = if -1.0 <= alpha && beta <= 1.0 { Goal::OUTCOME } else { Goal::Best(1) };
+    Request { goal, finish: Selectivity::ALL.into_iter().find(suffices), ..Request::solve() }
 }
 
 fn result(position: Position, Running { asked, goal, .. }: Running, report: Report) -> Reply {
     let score = f64::from(report.score().hundredths()) / 100.0;
     let bounds = match goal {
-        Goal::Outcome if score > 0.0 && !position.is_over() => (score, 64.0),
-        Goal::Outcome if score < 0.0 && !position.is_over() => (-64.0, score),
+        Goal::OUTCOME if score > 0.0 && !position.is_over() => (score, 64.0),
+        Goal::OUTCOME if score < 0.0 && !position.is_over() => (-64.0, score),
         _ => (score, score),
     };
     Reply::Result {

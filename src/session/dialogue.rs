@@ -11,7 +11,7 @@ use super::stdio::{Batch, Input, Outbox};
 use super::worker::{Event, Outcome, Task, Worker};
 use crate::board::Position;
 use crate::engine::Settings;
-use crate::search::Cancel;
+use crate::game::Cancel;
 
 /// The task that the client is waiting for.
 struct Job {
@@ -118,8 +118,8 @@ impl<F: Front> Dialogue<F> {
         let job = Job {
             cancel: Cancel::default(),
             asked: self.last_search_end.map_or(received, |end| end.max(received)),
-            is_search: task.limits().is_some(),
-            is_endless: task.limits().is_some_and(|limits| limits.infinite),
+            is_search: task.is_search(),
+            is_endless: matches!(task, Task::Endless(..)),
             outcome: None,
         };
         self.worker.start_task(task, job.cancel.clone(), job.asked);

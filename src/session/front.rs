@@ -7,7 +7,7 @@ use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
 use crate::board::{Move, Position, squares};
 use crate::protocol::{Line, excerpt};
-use crate::record::printable;
+use crate::text::printable;
 
 /// What a request does to a search that is under way when it arrives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

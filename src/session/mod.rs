@@ -10,6 +10,7 @@ mod cassio;
 mod dialogue;
 mod front;
 mod gtp;
+mod learning;
 mod nboard;
 mod stdio;
 mod ugi;

@@ -8,11 +8,12 @@ use super::front::{Front, Step, Urgency, move_at_any_cost};
 use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
 use crate::board::{Color, Move, Position, Rules};
-use crate::game::{Game, Limits};
+use crate::engine::{self, Request};
+use crate::game::{Certainty, Game, Limits};
 use crate::protocol::Line;
 use crate::protocol::nboard::{Command, Depth, Reply, TimedMove};
 use crate::record::{Note, Record, ggf};
-use crate::search::{Certainty, Report};
+use crate::search::{Goal, Report};
 
 /// What the current task was started for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,9 +116,18 @@ impl Front for Nboard {
             Command::Ping(token) => out.send(Reply::Pong(token)),
             Command::Go => {
                 let clock = self.record.clock(position.side());
-                return Step::Start(Task::Play(position, Limits { clock, ..limits }));
+                return Step::Start(Task::Search(
+                    position,
+                    Request::play(Limits { clock, ..limits }),
+                ));
             }
-            Command::Hint(lines) => return Step::Start(Task::Hint(position, limits, lines)),
+            Command::Hint(lines) => {
+                let request = Request::analysis(limits, Goal::Best(lines));
+                return Step::Start(Task::Search(
+                    position,
+                    Request { purpose: engine::Purpose::Hint, ..request },
+                ));
+            }
             Command::Analyze => {
                 return Step::Start(Task::Review(self.record.game().clone(), limits));
             }

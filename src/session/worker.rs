@@ -7,24 +7,22 @@ use std::time::{Duration, Instant};
 use tokio::sync::mpsc;
 
 use super::SessionError;
+use super::learning::learn;
 use crate::board::{Color, Position};
-use crate::engine::{Engine, EngineError, Settings};
-use crate::game::{Game, Limits};
-use crate::search::{Cancel, Goal, Plan, Report};
+use crate::book::BookError;
+use crate::engine::{Engine, EngineError, Request, Settings};
+use crate::game::{Cancel, Game, Limits, Stopwatch};
+use crate::search::{Goal, Report};
 
 /// How far the search may run ahead of a client that reads slowly.
 const EVENT_CAPACITY: usize = 64;
 
 pub(super) enum Task {
-    /// Choose a move, as a player would.
-    Play(Position, Limits),
-    /// Value this many of the best moves, at full strength.
-    Evaluate(Position, Limits, usize),
-    /// The same, but from the book as far as it goes.
-    Hint(Position, Limits, usize),
-    /// Search just as the client says, whatever the settings, unless the book has an estimate that
-    /// will do. Cut short, it ends with no report.
-    Follow(Position, Plan),
+    Search(Position, Request),
+    /// A search whose answer is held back until the client stops it, even if it is solved before.
+    Endless(Position, Request),
+    /// A search that has no answer if it is cut short.
+    Value(Position, Request),
     /// Value each position of a game.
     Review(Game, Limits),
     /// Add a game to the book. It is never cut short, since the game would be lost.
@@ -35,16 +33,8 @@ pub(super) enum Task {
 }
 
 impl Task {
-    /// `None` if the task is not a search.
-    pub(super) fn limits(&self) -> Option<Limits> {
-        match *self {
-            Self::Play(_, limits)
-            | Self::Evaluate(_, limits, _)
-            | Self::Hint(_, limits, _)
-            | Self::Review(_, limits) => Some(limits),
-            Self::Follow(..) | Self::Learn(_) => Some(Limits::default()),
-            Self::GiveDrawsTo(_) | Self::Configure(_) | Self::Forget => None,
-        }
+    pub(super) fn is_search(&self) -> bool {
+        !matches!(self, Self::GiveDrawsTo(_) | Self::Configure(_) | Self::Forget)
     }
 }
 
@@ -56,7 +46,15 @@ pub(super) enum Progress {
 }
 
 /// Only the search of a single position ends with a report.
-pub(super) type Outcome = Result<Option<Report>, EngineError>;
+pub(super) type Outcome = Result<Option<Report>, TaskError>;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum TaskError {
+    #[error(transparent)]
+    Engine(#[from] EngineError),
+    #[error(transparent)]
+    Book(#[from] BookError),
+}
 
 pub(super) enum Event {
     Progress(Progress),
@@ -126,7 +124,10 @@ impl Runner {
             }
             Order::Ponder(position, cancel) if self.engine.settings().ponder => {
                 tracing::info!("pondering on {position}");
-                if let Err(error) = self.engine.ponder(&position, &cancel) {
+                let watch = Stopwatch::cancelled_by(&cancel);
+                if let Err(error) =
+                    self.engine.search(&position, &Request::ponder(), &watch, &mut |_| ())
+                {
                     tracing::warn!("{error}");
                 }
                 tracing::info!("pondering has ended");
@@ -145,36 +146,25 @@ impl Runner {
                 emit(events, Event::Progress(Progress::Lines(report.clone())));
             }
         };
+        let mut search = |position, request: Request| {
+            let request = Request { limits: less(request.limits, waited), ..request };
+            engine.search(&position, &request, &Stopwatch::cancelled_by(cancel), &mut show)
+        };
         let report = match task {
-            Task::Play(position, limits) => {
-                engine.choose_move(&position, less(limits, waited), cancel, &mut show)?
+            Task::Search(position, request) | Task::Endless(position, request) => {
+                search(position, request)?
             }
-            Task::Evaluate(position, limits, lines) => {
-                let goal = Goal::Best(lines);
-                engine.evaluate(&position, less(limits, waited), goal, cancel, &mut show)?
-            }
-            Task::Hint(position, limits, lines) => {
-                engine.hint(&position, less(limits, waited), lines, cancel, &mut show)?
-            }
-            Task::Follow(position, plan) => {
-                let known = plan.finish.is_none().then(|| engine.book_move(&position)).flatten();
-                let search = || engine.follow(&position, &plan, cancel, &mut show);
-                let report = known.map_or_else(search, Ok)?;
+            Task::Value(position, request) => {
+                let report = search(position, request)?;
                 return Ok((!cancel.is_cancelled()).then_some(report));
             }
-            Task::Review(game, limits) => {
-                let mut show = |turns, report: &Report| {
-                    log_summary(report);
-                    emit(events, Event::Progress(Progress::Reviewed(turns, report.clone())));
-                };
-                return engine.review(&game, limits, cancel, &mut show).map(|()| None);
-            }
-            Task::Learn(game) => return engine.learn(&game).map(|()| None),
+            Task::Review(game, limits) => return self.review(&game, limits, cancel).map(|()| None),
+            Task::Learn(game) => return learn(engine, &game).map(|()| None),
             Task::GiveDrawsTo(side) => {
                 engine.give_draws_to(side);
                 return Ok(None);
             }
-            Task::Configure(settings) => return engine.configure(settings).map(|()| None),
+            Task::Configure(settings) => return Ok(engine.configure(settings).map(|()| None)?),
             Task::Forget => {
                 engine.forget();
                 return Ok(None);
@@ -182,6 +172,22 @@ impl Runner {
         };
         show(&report);
         Ok(Some(report))
+    }
+
+    /// The last position comes first, so that the table helps.
+    fn review(&mut self, game: &Game, limits: Limits, cancel: &Cancel) -> Result<(), TaskError> {
+        let request = Request::analysis(limits, Goal::Best(1));
+        for turns in (0..=game.turns().len()).rev() {
+            let position = game.turns().get(turns).map_or(game.position(), |&(before, _)| before);
+            let watch = Stopwatch::cancelled_by(cancel);
+            let report = self.engine.search(&position, &request, &watch, &mut |_| ())?;
+            if cancel.is_cancelled() {
+                break;
+            }
+            log_summary(&report);
+            emit(&self.events, Event::Progress(Progress::Reviewed(turns, report)));
+        }
+        Ok(())
     }
 }
 

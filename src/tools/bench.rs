@@ -7,11 +7,11 @@ use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
 
-use super::progress_bar;
 use crate::board::{Move, Position, Rules, squares};
-use crate::engine::{Engine, EngineError, Settings};
-use crate::game::Limits;
-use crate::search::{Cancel, Goal};
+use crate::engine::{Engine, EngineError, Request, Settings};
+use crate::game::{Limits, Stopwatch};
+use crate::jobs::progress_bar;
+use crate::search::Goal;
 
 const TABLE_MIB: usize = 32;
 
@@ -42,10 +42,11 @@ impl Bench {
         let (mut nodes, mut elapsed) = (0, Duration::ZERO);
         for seed in bar.wrap_iter(0..GAMES) {
             for (empties, depth) in SEARCHES {
-                let limits = Limits { depth, infinite: depth.is_none(), ..Limits::default() };
-                let (position, cancel) = (random_position(seed, empties), Cancel::default());
+                let limits = Limits { depth, ..Limits::default() };
+                let (position, request) =
+                    (random_position(seed, empties), Request::strict(limits, Goal::Best(1)));
                 let report =
-                    engine.evaluate(&position, limits, Goal::Best(1), &cancel, &mut |_| {})?;
+                    engine.search(&position, &request, &Stopwatch::start(), &mut |_| {})?;
                 nodes += report.nodes;
                 elapsed += report.elapsed;
             }

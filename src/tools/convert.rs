@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use indicatif::ProgressBar;
 
-use super::notice;
+use crate::jobs::notice;
 use crate::record::{Output, ReadError, Reader};
 
 #[derive(Debug, thiserror::Error)]

@@ -9,8 +9,8 @@ use super::pairs;
 use crate::cli::options::seconds;
 use crate::game::MAX_LEVEL;
 use crate::protocol::Protocol;
-use crate::record::printable_path;
-use crate::tools::tournament::{Entrant, Seconds, Text, TimeLimit};
+use crate::text::printable_path;
+use crate::tournament::{Entrant, Seconds, Text, TimeLimit};
 
 /// Written by hand, because clap's derive cannot keep the words of each `--engine` apart.
 pub(super) struct Args {

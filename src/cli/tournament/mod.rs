@@ -7,11 +7,33 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::options::{count_up_to, seconds};
-use super::{Failure, Options};
-use crate::tools::tournament::{self, Finished, Request, Seconds, Settings, Sprt, Text, TimeLimit};
-use crate::tools::{Shard, notice};
+use super::{Failure, Files, Options};
+use crate::jobs::{Shard, notice};
+use crate::tournament::{self, Finished, Request, Seconds, Settings, Sprt, Text, TimeLimit};
 
 const MAX_CONCURRENCY: usize = 1024;
+
+#[derive(clap::Subcommand)]
+pub(super) enum Command {
+    Match(Box<MatchArgs>),
+    Report(ReportArgs),
+}
+
+impl Command {
+    pub(super) fn files(&self) -> Files {
+        match self {
+            Self::Match(args) => Files::default().reading(&args.openings).reading(&args.out),
+            Self::Report(args) => Files::default().reading(&args.folders),
+        }
+    }
+}
+
+pub(super) fn run(command: Command, options: &Options) -> Result<(), Failure> {
+    match command {
+        Command::Match(args) => play(*args, options),
+        Command::Report(args) => report(args, options),
+    }
+}
 
 /// Play engines against each other, and measure the difference
 #[derive(clap::Args)]
@@ -138,7 +160,7 @@ fn sprt(words: &[String]) -> Result<Sprt, String> {
     Ok(test)
 }
 
-pub(super) fn play(args: MatchArgs, options: &Options) -> Result<(), Failure> {
+fn play(args: MatchArgs, options: &Options) -> Result<(), Failure> {
     let request = Request {
         settings: args.settings(options).map_err(Failure::usage)?,
         size: options.size,
@@ -158,7 +180,7 @@ pub(super) fn play(args: MatchArgs, options: &Options) -> Result<(), Failure> {
     error.map_or(printed, |error| Err(error.into()))
 }
 
-pub(super) fn report(mut args: ReportArgs, options: &Options) -> Result<(), Failure> {
+fn report(mut args: ReportArgs, options: &Options) -> Result<(), Failure> {
     let first = args.folders.remove(0);
     options.print(&tournament::report(first, args.folders)?)
 }

@@ -1,6 +1,6 @@
 //! Lists of `KEY=VALUE` words.
 
-use crate::record::printable;
+use crate::text::printable;
 
 /// Gives each pair to `take`. An error is prefixed with the word that caused it.
 pub(super) fn read(

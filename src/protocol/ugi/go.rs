@@ -34,8 +34,8 @@ impl Go {
             moves_due: self.moves_to_go.unwrap_or(0),
             ..Clock::new(time, increment.unwrap_or_default())
         });
-        let Self { depth, nodes, move_time, infinite, .. } = *self;
-        Limits { depth, level: None, nodes, move_time, clock, infinite }
+        let Self { depth, nodes, move_time, .. } = *self;
+        Limits { depth, level: None, nodes, move_time, clock }
     }
 }
 

@@ -11,11 +11,11 @@ use nom::sequence::{preceded, terminated};
 
 use super::{Dialect, write_moves, write_pair};
 use crate::board::Move;
+use crate::game::Certainty;
 use crate::protocol::words::{
     Parsed, a_move, count, field, from_line, keyword, milliseconds, text, unknown, value, word,
     words_before,
 };
-use crate::search::Certainty;
 
 /// The progress of a search.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

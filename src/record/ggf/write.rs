@@ -7,8 +7,8 @@ use arrayvec::ArrayVec;
 use super::OWN_PLACE;
 use crate::board::{Color, Move};
 use crate::game::Clock;
-use crate::record::text::is_unprintable;
 use crate::record::{Note, Record};
+use crate::text::is_unprintable;
 
 /// The game on one line, with every pass written.
 pub(crate) fn format(record: &Record) -> String {

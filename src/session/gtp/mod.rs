@@ -12,6 +12,7 @@ use super::stdio::Outbox;
 use super::worker::{Outcome, Task};
 use super::{NAME, VERSION};
 use crate::board::{Color, Move, Position, Rules, Size};
+use crate::engine;
 use crate::game::Limits;
 use crate::protocol::Line;
 use crate::protocol::gtp::{self, Command, Reply};
@@ -63,7 +64,7 @@ impl Gtp {
             Turn::Open(position) => {
                 self.question = Some(question);
                 let limits = Limits { clock: self.clocks.get(color), ..Limits::default() };
-                return Step::Start(Task::Play(position, limits));
+                return Step::Start(Task::Search(position, engine::Request::play(limits)));
             }
             Turn::Stuck => self.give_move(question, Move::Pass, out),
             Turn::Waiting => {

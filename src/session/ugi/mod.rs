@@ -11,11 +11,12 @@ use super::stdio::Outbox;
 use super::worker::{Outcome, Progress, Task};
 use super::{NAME, VERSION};
 use crate::board::{Color, Move, Position, Rules};
-use crate::engine::Settings;
+use crate::engine::{Request, Settings};
 use crate::game::Game;
 use crate::protocol::ugi::{Command, Go, Info, Query, Reply};
 use crate::protocol::{Line, SyntaxError};
 use crate::record::{RecordError, parse_position};
+use crate::search::Goal;
 use options::Options;
 
 /// What the current task was started for.
@@ -64,12 +65,13 @@ impl Ugi {
 
     fn go(&mut self, go: &Go) -> Task {
         let limits = go.limits(self.position.side());
-        if limits.infinite || self.options.lines > 1 {
-            self.purpose = Some(Purpose::Analysis);
-            Task::Evaluate(self.position, limits, self.options.lines)
-        } else {
-            self.purpose = Some(Purpose::Move);
-            Task::Play(self.position, limits)
+        let goal = Goal::Best(self.options.lines);
+        let is_analysis = go.infinite || self.options.lines > 1;
+        self.purpose = Some(if is_analysis { Purpose::Analysis } else { Purpose::Move });
+        match (go.infinite, is_analysis) {
+            (true, _) => Task::Endless(self.position, Request::strict(limits, goal)),
+            (_, true) => Task::Search(self.position, Request::analysis(limits, goal)),
+            _ => Task::Search(self.position, Request::play(limits)),
         }
     }
 

@@ -14,6 +14,7 @@ use crate::game::MAX_LEVEL;
 use crate::protocol::excerpt;
 use crate::protocol::ugi::Reply;
 use crate::session::front::plain_file;
+use std::sync::Arc;
 
 const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
 const HASH_MIB: RangeInclusive<usize> = 1..=MAX_HASH_MIB;
@@ -126,7 +127,7 @@ const DEFINITIONS: [Definition; 12] = [
         name: "Book",
         describe: |_| format!("string default {EMPTY}"),
         set: |options, text| {
-            let named = loaded(text, Book::open)?.map(Into::into);
+            let named = loaded(text, Book::open)?.map(|book| Arc::new(book) as _);
             options.settings.book = named.or_else(|| options.at_launch.book.clone());
             Ok(())
         },

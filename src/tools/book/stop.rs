@@ -4,8 +4,8 @@ use std::io;
 use std::thread;
 use std::time::Duration;
 
-use crate::search::Cancel;
-use crate::tools::Signals;
+use crate::game::Cancel;
+use crate::jobs::Signals;
 
 /// It is raised after `time`, or by Ctrl-C or a termination. Another of those ends the process,
 /// which may be waiting for its input or for a lock.

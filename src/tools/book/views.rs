@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::board::{Move, Position};
 use crate::book::{Book, BookError, Format};
 use crate::eval::Score;
-use crate::record::stored::Text;
+use crate::store::Text;
 
 fn discs(score: Score) -> f64 {
     f64::from(score.hundredths()) / 100.0

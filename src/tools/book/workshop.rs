@@ -11,12 +11,12 @@ use super::frontier::frontier;
 use super::stop::stop_after;
 use crate::board::Position;
 use crate::book::{BookError, Tree, canonical};
-use crate::engine::{Engine, EngineError, Settings, worth_learning};
+use crate::engine::{Engine, EngineError, Settings, book_entry, worth_learning};
 use crate::eval::DISC;
+use crate::game::{Cancel, Stopwatch};
+use crate::jobs::batch::Batch;
+use crate::jobs::{SpawnError, notice, progress_bar, run_in_order};
 use crate::record::{ReadError, Reader};
-use crate::search::Cancel;
-use crate::tools::batch::Batch;
-use crate::tools::{SpawnError, notice, progress_bar, run_in_order};
 
 /// Between saves, the work goes on this many times as long as the last save took, within limits.
 const WORK_PER_SAVE: u32 = 100;
@@ -173,7 +173,9 @@ impl Workshop {
         run_in_order(
             engines,
             positions.into_iter().take_while(|_| !cancel.is_cancelled()),
-            |engine, position| (position, engine.appraise(&position, *level, cancel)),
+            |engine, position| {
+                (position, book_entry(engine, &position, *level, &Stopwatch::cancelled_by(cancel)))
+            },
             |(position, entry)| {
                 let keep = || {
                     let Some(entry) = entry? else { return Ok(()) };

@@ -1,8 +1,8 @@
 //! The leaves of the tree at one depth. A pass is a ply, and a finished game stays one leaf.
 
 use crate::board::{Board, Position, Rules, Variant, squares, with_variant};
-use crate::kernel::{Cpu, Kernel};
-use crate::tools::{SpawnError, run_in_order};
+use crate::jobs::{SpawnError, run_in_order};
+use crate::kernel::{Cpu, enter};
 
 /// Subtrees this shallow are not worth handing to a thread one by one.
 const SMALLEST_SPLIT: u8 = 7;
@@ -47,10 +47,10 @@ fn count<V: Variant>(variant: V, board: Board, depth: u8) -> u64 {
     if depth == 0 {
         return 1;
     }
-    variant.kernel().enter(
-        variant,
-        board,
-        depth,
+    enter!(
+        V::Kernel,
+        variant.kernel(),
+        (variant, board, depth),
         #[inline(always)]
         |variant, board, depth| {
             let moves = variant.moves(board);

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use indicatif::ProgressBar;
 
-use super::batch::{Inquiry, Job};
-use super::notice;
 use crate::engine::{Engine, EngineError};
-use crate::search::{Cancel, Report};
+use crate::game::Cancel;
+use crate::jobs::batch::{Inquiry, Job};
+use crate::jobs::notice;
+use crate::search::Report;
 use solution::Solution;
 
 pub(crate) use question::Question;

@@ -5,9 +5,9 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::board::{Move, Position, RuleSet, squares};
-use crate::engine::{Engine, EngineError};
-use crate::game::Limits;
-use crate::search::{Cancel, Certainty, Goal, Line, Report};
+use crate::engine::{Engine, EngineError, Request};
+use crate::game::{Cancel, Certainty, Limits, Stopwatch};
+use crate::search::{Goal, Line, Report};
 
 /// It prints as the options that ask it.
 #[derive(Clone, Copy)]
@@ -28,21 +28,23 @@ impl Question {
         cancel: &Cancel,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, EngineError> {
-        let infinite = self.depth.is_none() && self.move_time.is_none();
-        let limits =
-            Limits { depth: self.depth, move_time: self.move_time, infinite, ..Limits::default() };
+        let limits = Limits { depth: self.depth, move_time: self.move_time, ..Limits::default() };
+        let mut search = |position: &Position, goal, progress: &mut dyn FnMut(&Report)| {
+            let watch = Stopwatch::cancelled_by(cancel);
+            engine.search(position, &Request::strict(limits, goal), &watch, progress)
+        };
         let choices = position.moves().count_ones() as usize;
         let goal = match (self.all_moves && choices > 1, self.outcome_only) {
             (false, false) => Goal::Best(1),
-            (false, true) => Goal::Outcome,
-            (true, true) if infinite => {
+            (false, true) => Goal::OUTCOME,
+            (true, true) if limits == Limits::default() => {
                 return every_outcome(position, progress, |child, progress| {
-                    engine.evaluate(child, limits, Goal::Outcome, cancel, progress)
+                    search(child, Goal::OUTCOME, progress)
                 });
             }
             (true, _) => Goal::Best(choices),
         };
-        engine.evaluate(position, limits, goal, cancel, progress)
+        search(position, goal, progress)
     }
 }
 

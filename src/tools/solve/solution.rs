@@ -9,9 +9,10 @@ use serde_json::Number;
 use super::Question;
 use crate::board::{Move, Position};
 use crate::eval::Score;
-use crate::record::stored::{Seconds, Text};
-use crate::search::{Certainty, Report};
-use crate::tools::batch::{Answer, Job};
+use crate::game::Certainty;
+use crate::jobs::batch::{Answer, Job};
+use crate::search::Report;
+use crate::store::{Seconds, Text};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Solution {

@@ -1,0 +1,136 @@
+//! The one rule for outputs: each may replace only a file of the kind that it writes, and never
+//! something that the run reads or writes elsewhere. `--force` overrides the kind.
+//!
+//! Every command lists its [`Files`], which are checked before it starts.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use same_file::Handle;
+
+use super::Failure;
+use crate::record::match_folder::{GAMES, PLAN};
+use crate::store::{destination, is_open_stream};
+use crate::text::printable_path;
+
+/// How much of a file is read to tell its kind.
+const HEAD_BYTES: u64 = 4096;
+
+/// What an output writes.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    /// With its article: "a log".
+    pub(super) name: &'static str,
+    /// Whether a file that starts with these bytes is one.
+    pub(super) starts: fn(&[u8]) -> bool,
+}
+
+impl Kind {
+    /// For a file that is read before it is added to, and is refused then if it is foreign.
+    pub(super) const RESUMED: Self = Self { name: "its own file", starts: |_| true };
+}
+
+struct Output {
+    option: &'static str,
+    path: PathBuf,
+    kind: Kind,
+}
+
+#[derive(Default)]
+pub(super) struct Files {
+    inputs: Vec<PathBuf>,
+    amended: Option<PathBuf>,
+    outputs: Vec<Output>,
+}
+
+impl Files {
+    /// `-` is standard input. A folder stands for the games in it.
+    pub(super) fn reading(mut self, paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        self.inputs.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// An input that `--out` may replace with an amended copy.
+    pub(super) fn amending(self, path: Option<&Path>) -> Self {
+        Self { amended: path.map(Into::into), ..self }
+    }
+
+    /// `-` is standard output, which needs no check.
+    pub(super) fn writing(
+        mut self,
+        option: &'static str,
+        path: Option<impl AsRef<Path>>,
+        kind: Kind,
+    ) -> Self {
+        let path = path.map(|path| path.as_ref().to_owned()).filter(|path| path != Path::new("-"));
+        self.outputs.extend(path.map(|path| Output { option, path, kind }));
+        self
+    }
+
+    pub(super) fn check(&self, force: bool) -> Result<(), Failure> {
+        // A device or a pipe holds nothing to lose, and opening one could wait for ever.
+        let is_stored =
+            |output: &&Output| fs::metadata(&output.path).map_or(true, |old| old.is_file());
+        for (index, output) in self.outputs.iter().enumerate().filter(|(_, each)| is_stored(each)) {
+            let Output { option, path, kind } = output;
+            let refuse = |cause: String| {
+                let name = printable_path(path);
+                Err(Failure::usage(format!("{option} needs a file of its own: {name} {cause}")))
+            };
+            let inputs =
+                self.inputs.iter().chain(self.amended.iter().filter(|_| *option != "--out"));
+            if inputs.flat_map(|input| files_of(input)).any(|read| is_same(path, &read)) {
+                return refuse("is an input".into());
+            } else if is_open_stream(path) {
+                continue;
+            } else if let Some(other) =
+                self.outputs[..index].iter().find(|other| is_same(path, &other.path))
+            {
+                return refuse(format!("is also {}", other.option));
+            } else if !force && holds_other(path, *kind) {
+                return refuse(format!("is not {}; --force overrides this", kind.name));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The files that reading `input` may open.
+fn files_of(input: &Path) -> Vec<PathBuf> {
+    let with_ending = |folder: &Path, endings: &[&str]| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let has_one = |path: &PathBuf| {
+            endings
+                .iter()
+                .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
+        };
+        Vec::from_iter(entries.map(|entry| entry.path()).filter(has_one))
+    };
+    let mut files = vec![input.into(), input.join(PLAN), input.join(GAMES)];
+    files.extend(with_ending(input, &["games"]));
+    if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wtb")) {
+        files.extend(with_ending(&Path::new(".").join(input).with_file_name(""), &["jou", "trn"]));
+    }
+    files
+}
+
+/// Whatever links lead there, and whether or not the file exists yet.
+fn is_same(output: &Path, other: &Path) -> bool {
+    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+    if other == Path::new("-") {
+        return handle(output)
+            .is_some_and(|output| Handle::stdin().is_ok_and(|stdin| stdin == output));
+    }
+    destination(output).is_ok_and(|output| destination(other).is_ok_and(|other| other == output))
+        || handle(output).is_some_and(|output| handle(other) == Some(output))
+}
+
+/// A file that cannot be read may hold anything.
+fn holds_other(path: &Path, kind: Kind) -> bool {
+    let mut head = Vec::new();
+    match File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)) {
+        Ok(length) => length > 0 && !(kind.starts)(&head),
+        Err(_) => path.exists(),
+    }
+}

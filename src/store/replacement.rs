@@ -1,0 +1,65 @@
+//! An output file that takes the place of the old one only once it is complete.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::{Builder, TempPath};
+
+/// Dropped without [`Replacement::commit`], it leaves everything as it was.
+pub(crate) struct Replacement {
+    file: BufWriter<File>,
+    /// The draft and its destination. A device or a pipe is written to directly.
+    names: Option<(TempPath, PathBuf)>,
+}
+
+impl Replacement {
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        if is_open_stream(path) {
+            let file = File::options().append(true).open(path)?;
+            return Ok(Self { file: BufWriter::new(file), names: None });
+        }
+        let old = fs::metadata(path).ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(Self { file: BufWriter::new(File::create(path)?), names: None });
+        }
+        let path = destination(path)?;
+        let create = |name: &Path| File::create_new(name);
+        let draft = Builder::new().prefix(".outflank").make_in(path.with_file_name(""), create)?;
+        let (file, draft) = draft.into_parts();
+        old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        Ok(Self { file: BufWriter::new(file), names: Some((draft, path)) })
+    }
+
+    pub(crate) fn commit(self) -> io::Result<()> {
+        let file = self.file.into_inner()?;
+        if let Some((draft, path)) = self.names {
+            file.sync_all()?;
+            // Unlike `persist`, this replaces a file that another program has open on Windows.
+            fs::rename(&draft, path)?;
+        }
+        Ok(())
+    }
+}
+
+/// These lead to whatever the shell has redirected a stream to, which may hold earlier output.
+pub(crate) fn is_open_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name))
+}
+
+/// A link keeps pointing to the file.
+pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+}
+
+impl Write for Replacement {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}

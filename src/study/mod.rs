@@ -1,0 +1,4 @@
+//! What a player studies with: the analysis of games, and a game in the terminal.
+
+pub(crate) mod analyze;
+pub(crate) mod play;

@@ -1,0 +1,187 @@
+//! Fitting the network, with a checkpoint to resume from.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::student::{MINIBATCH, Student, Workspace};
+use super::{Samples, TrainError};
+use crate::board::with_tuned;
+use crate::eval::{Layout, Model, Weights};
+use crate::jobs::progress_bar;
+use crate::kernel::Cpu;
+use crate::store::{Damage, FileHeader};
+
+const CHECKPOINT: FileHeader =
+    FileHeader { name: "checkpoint", magic: *b"outflank fitting", version: 2 };
+const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
+
+const WARM_UP_STEPS: f32 = 300.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Course {
+    /// How many times each sample is seen, on average.
+    pub(crate) epochs: f64,
+    /// The largest step. It falls to nothing by the end.
+    pub(crate) rate: f32,
+    pub(crate) seed: u64,
+}
+
+/// Goes on from `start` if it is a network. Weights are saved to `out`, and a checkpoint beside it
+/// until then.
+pub(crate) fn fit_network(
+    samples: &Samples,
+    start: &Weights,
+    course: Course,
+    out: &Path,
+    cpu: Cpu,
+) -> Result<Weights, TrainError> {
+    let mut fit = Fit::resume(samples, start, course, out)?;
+    let bar = progress_bar(Some(fit.steps), "steps").with_position(fit.step);
+    let (mut saved, mut recent) = (Instant::now(), None);
+    while fit.step < fit.steps {
+        let error = fit.advance(cpu);
+        let smooth = recent.insert(recent.map_or(error, |before| 0.99 * before + 0.01 * error));
+        bar.set_message(format!("error {smooth:.3} discs"));
+        bar.inc(1);
+        if saved.elapsed() > BETWEEN_CHECKPOINTS {
+            fit.save()?;
+            saved = Instant::now();
+        }
+    }
+    let weights = Weights { model: Model::Network(fit.student.to_integers()?), ..*start };
+    weights.save(out).map_err(TrainError::writing(out))?;
+    // There is none after a short fit.
+    let _ = std::fs::remove_file(&fit.checkpoint);
+    Ok(weights)
+}
+
+/// What must be the same for a run to resume from the checkpoint.
+type Inputs = [u64; 6];
+
+struct Fit<'a> {
+    samples: &'a Samples,
+    student: Student,
+    workspace: Workspace,
+    rate: f32,
+    step: u64,
+    steps: u64,
+    checkpoint: PathBuf,
+    inputs: Inputs,
+}
+
+impl<'a> Fit<'a> {
+    /// From the checkpoint beside `out` if there is one, and otherwise from `start`.
+    fn resume(
+        samples: &'a Samples,
+        start: &Weights,
+        course: Course,
+        out: &Path,
+    ) -> Result<Self, TrainError> {
+        let layout = Layout::newest(samples.rules.size);
+        let mut student = match &start.model {
+            Model::Network(network) => Student::from_integers(network, layout)?,
+            _ => Student::random(course.seed, layout)?,
+        };
+        let Course { epochs, rate, seed } = course;
+        let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
+        let inputs = [
+            layout.rows() as u64,
+            samples.checksum().into(),
+            start.checksum().into(),
+            rate.to_bits().into(),
+            seed,
+            steps,
+        ];
+        let mut checkpoint = out.to_owned();
+        checkpoint.as_mut_os_string().push(".checkpoint");
+
+        let mut restore = || -> Result<Option<u64>, Damage> {
+            let bytes = CHECKPOINT.load(&checkpoint)?;
+            let mut fields = CHECKPOINT.open(&bytes)?;
+            if inputs != fields.next::<Inputs>()? {
+                return Ok(None);
+            }
+            let step = fields.next()?;
+            fields.fill(&mut student.rows)?;
+            fields.fill(&mut student.heads)?;
+            Ok(Some(step))
+        };
+        let step = if checkpoint.exists() { restore() } else { Ok(Some(0)) };
+        let Some(step) = step.map_err(TrainError::reading(&checkpoint))? else {
+            return Err(TrainError::OtherSettings(checkpoint));
+        };
+        Ok(Self {
+            samples,
+            student,
+            workspace: Workspace::default(),
+            rate,
+            step,
+            steps,
+            checkpoint,
+            inputs,
+        })
+    }
+
+    /// Returns the minibatch's mean error in discs.
+    fn advance(&mut self, cpu: Cpu) -> f32 {
+        let warmth = ((self.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
+        let rate = self.rate * warmth * (1.0 - self.step as f32 / self.steps as f32);
+        let errors = with_tuned!(cpu, self.samples.rules.size, |variant| self.student.step(
+            variant,
+            self.samples,
+            self.step,
+            rate,
+            &mut self.workspace
+        ));
+        self.step += 1;
+        errors / MINIBATCH as f32
+    }
+
+    fn save(&self) -> Result<(), TrainError> {
+        let parts: [&[u8]; 4] = [
+            bytemuck::bytes_of(&self.inputs),
+            &self.step.to_le_bytes(),
+            bytemuck::cast_slice(&self.student.rows),
+            bytemuck::cast_slice(&self.student.heads),
+        ];
+        CHECKPOINT
+            .save(&self.checkpoint, &parts.concat())
+            .map_err(TrainError::writing(&self.checkpoint))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Rules, Size};
+    use crate::jobs::Shard;
+    use crate::train::{Games, Recipe, generate};
+
+    #[test]
+    fn a_fit_resumed_from_its_checkpoint_ends_as_an_unbroken_one() {
+        let (folder, start, cpu) =
+            (tempfile::tempdir().unwrap(), Weights::embedded(Size::Eight).unwrap(), Cpu::best());
+        let (games, out) = (folder.path().join("games"), folder.path().join("next"));
+        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
+        generate(&games, (recipe, &start), 200, Shard::default(), (cpu, 1)).unwrap();
+        let samples =
+            Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
+        let course = Course { epochs: 3.0, rate: 0.1, seed: 1 };
+        let unbroken = fit_network(&samples, &start, course, &out, cpu).unwrap().checksum();
+
+        let interrupt = |steps_done| {
+            let mut fit = Fit::resume(&samples, &start, course, &out).unwrap();
+            for _ in 0..steps_done {
+                fit.advance(cpu);
+            }
+            fit.save().unwrap();
+        };
+        interrupt(1);
+        interrupt(2);
+        assert_eq!(Fit::resume(&samples, &start, course, &out).unwrap().step, 3);
+        let other = fit_network(&samples, &start, Course { seed: 2, ..course }, &out, cpu);
+        assert!(matches!(other, Err(TrainError::OtherSettings(_))));
+        assert_eq!(fit_network(&samples, &start, course, &out, cpu).unwrap().checksum(), unbroken);
+        assert_ne!(unbroken, start.checksum());
+    }
+}

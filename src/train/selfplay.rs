@@ -1,0 +1,128 @@
+//! Playing the games that the evaluation learns from.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rand::seq::IndexedRandom;
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::TrainError;
+use super::archive::Archive;
+use super::batch::{Recipe, Turn};
+use super::teacher::Teacher;
+use crate::board::{Move, Position, Square};
+use crate::engine::Request;
+use crate::eval::Weights;
+use crate::game::Certainty;
+use crate::jobs::{Shard, progress_bar, run_in_order};
+use crate::kernel::Cpu;
+use crate::search::Goal;
+
+/// Self-play searches are short, and a table that fits the cache serves them best.
+const TABLE_MIB: usize = 2;
+
+/// A search looks mostly at positions after bad moves, so the games must hold some. Solved
+/// positions need no later ones for their label, so there they cost nothing.
+const CHANCE_OF_STRAYING: f64 = 0.05;
+const CHANCE_OF_STRAYING_WHEN_SOLVED: f64 = 0.3;
+
+/// Close positions decide matches, so a side that leads by more than this often gives its lead back.
+/// People's games are often lopsided, so in the other games the leader plays on.
+const CLEAR_LEAD: f64 = 8.0;
+const SHARE_OF_LEVELLED_GAMES: f64 = 0.5;
+const CHANCE_OF_LEVELLING: f64 = 0.3;
+const LEVELLING_TEMPERATURE: f64 = 4.0;
+
+/// How many discs worse a random move may look and still be `e` times less likely than the best.
+const TEMPERATURES: [f64; 5] = [1.5, 3.0, 5.0, 10.0, 100.0];
+
+/// Plays the games of `shard` that `folder` lacks, and returns how many that was.
+pub(crate) fn generate(
+    folder: &Path,
+    (recipe, weights): (Recipe, &Arc<Weights>),
+    games: u64,
+    shard: Shard,
+    machine: (Cpu, usize),
+) -> Result<u64, TrainError> {
+    let mut archive = Archive::open(folder, recipe, games)?;
+    let missing = archive.missing(shard)?;
+    let total = missing.iter().map(|numbers| numbers.end - numbers.start).sum();
+    let bar = progress_bar(Some(total), "games");
+    let teachers = Teacher::for_each_thread(weights, machine, TABLE_MIB);
+    let play_game = |teacher: &mut Teacher, number: u64| {
+        // A game depends on its number alone, not on what this thread played before.
+        teacher.forget();
+        let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
+        rng.set_stream(number);
+        (number, play(teacher, recipe, &mut rng))
+    };
+    run_in_order(teachers?, missing.into_iter().flatten(), play_game, |(number, game)| {
+        bar.inc(1);
+        archive.add(number, game)
+    })?;
+    Ok(total)
+}
+
+fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn> {
+    let (short, long) = if recipe.small_board == 0 { (0..16, 16..44) } else { (0..10, 10..22) };
+    let opening =
+        if rng.random_bool(0.7) { rng.random_range(short) } else { rng.random_range(long) };
+    let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
+    let levels = rng.random_bool(SHARE_OF_LEVELLED_GAMES);
+    let (mut position, mut game) = (Position::start(recipe.rules()), Vec::new());
+    loop {
+        position = position.play(Move::Pass).unwrap_or(position);
+        let report = (game.len() >= opening).then(|| {
+            let solvable = u16::from(position.empties()) <= recipe.exact.max(recipe.depth.into());
+            teacher.search(
+                &position,
+                &if solvable {
+                    Request::solve()
+                } else {
+                    Request::to_depth(recipe.depth, Goal::Best(1))
+                },
+            )
+        });
+        let exact = report.as_ref().is_some_and(|report| report.certainty == Certainty::Exact);
+        let best = report.as_ref().and_then(|report| report.best_move()?.square());
+        let strays = rng.random_bool(if exact {
+            CHANCE_OF_STRAYING_WHEN_SOLVED
+        } else {
+            CHANCE_OF_STRAYING
+        });
+        let score = report.map(|report| report.score());
+        let leads = !exact && score.is_some_and(|score| score.discs() > CLEAR_LEAD);
+        let chosen = if levels && leads && rng.random_bool(CHANCE_OF_LEVELLING) {
+            random_move(teacher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)
+        } else {
+            best.filter(|_| !strays)
+                .or_else(|| random_move(teacher, &position, |discs| discs / temperature, rng))
+        };
+        let Some((played, Ok(next))) =
+            chosen.map(|square| (square, position.play(Move::Place(square))))
+        else {
+            return game;
+        };
+        game.push(Turn {
+            board: position.board(),
+            score,
+            exact,
+            played,
+            astray: best != Some(played),
+        });
+        position = next;
+    }
+}
+
+/// `appeal` turns a move's score in discs into the logarithm of its weight.
+fn random_move(
+    teacher: &mut Teacher,
+    position: &Position,
+    appeal: impl Fn(f64) -> f64,
+    rng: &mut ChaCha8Rng,
+) -> Option<Square> {
+    let report = teacher.search(position, &Request::to_depth(1, Goal::ALL_MOVES));
+    let line = report.lines.choose_weighted(rng, |line| appeal(line.score.discs()).exp());
+    line.ok()?.moves.first()?.square()
+}
