@@ -1,17 +1,15 @@
 //! A game between a person at a terminal and the engine.
 
-mod picture;
-
 use std::cmp::Ordering;
 use std::io::{self, BufRead, Write};
 
 use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError, Purpose, Request};
 use crate::game::{Certainty, Game, Limits, Stopwatch};
+use crate::jobs::picture;
 use crate::protocol::{LineSplitter, excerpt};
 use crate::record::{format_transcript, plain};
 use crate::search::Goal;
-use picture::picture;
 
 const HINTS: usize = 3;
 

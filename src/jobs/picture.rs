@@ -5,7 +5,7 @@ use console::Style;
 use crate::board::{Color, Position, Square};
 
 /// Colours of the 256-colour palette, which look the same under every theme.
-const FELT: [u8; 2] = [29, 28];
+const SQUARES: [u8; 2] = [29, 28];
 const LATEST: u8 = 136;
 const LEGAL: u8 = 220;
 const BLACK: u8 = 16;
@@ -13,22 +13,22 @@ const WHITE: u8 = 231;
 
 /// With `latest`, the square of the previous move, and the legal moves marked. Without colour the
 /// discs are letters, since a filled circle is white in one terminal and black in another.
-pub(super) fn picture(position: &Position, latest: Option<Square>, in_colour: bool) -> String {
+pub(crate) fn picture(position: &Position, latest: Option<Square>, in_colour: bool) -> String {
     let width = position.rules().size.width();
     let cell = |square: Square| {
-        let (letter, symbol, ink) = match position.disc_at(square) {
+        let (letter, symbol, foreground) = match position.disc_at(square) {
             Some(Color::Black) => ('X', '●', BLACK),
             Some(Color::White) => ('O', '●', WHITE),
             None if position.moves() & square.bit() != 0 => ('*', '*', LEGAL),
             None => ('.', ' ', BLACK),
         };
-        let felt = FELT[(square.row() + square.column()) % 2];
+        let green = SQUARES[(square.row() + square.column()) % 2];
         match (in_colour, latest == Some(square)) {
             (false, false) => format!(" {letter} "),
             (false, true) => format!("({letter})"),
             (true, is_latest) => {
-                let style = Style::new().color256(ink).force_styling(true);
-                let style = style.on_color256(if is_latest { LATEST } else { felt });
+                let style = Style::new().color256(foreground).force_styling(true);
+                let style = style.on_color256(if is_latest { LATEST } else { green });
                 style.apply_to(format!(" {symbol} ")).to_string()
             }
         }
