@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Color, Move, RuleSet};
 use crate::game::Game;
-use crate::record::{Note, Record, RecordError, parse_position};
+use crate::record::{Ending, Note, Record, RecordError, parse_position};
 use crate::store::{Seconds, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,15 @@ pub(crate) enum End {
 impl End {
     pub(crate) fn is_forfeit(self) -> bool {
         !matches!(self, Self::Normal | Self::Resign)
+    }
+
+    fn ending(self) -> Option<Ending> {
+        match self {
+            Self::Normal => None,
+            Self::Resign => Some(Ending::Resignation),
+            Self::Time => Some(Ending::Timeout),
+            Self::Illegal | Self::Crash | Self::Stall => Some(Ending::Forfeit),
+        }
     }
 }
 
@@ -55,6 +64,12 @@ impl Outcome {
         movers.zip(&self.seconds).filter_map(|(mover, time)| Some((mover, (*time)?)))
     }
 
+    /// The discs placed before the first move that an engine was asked for.
+    fn dealt(&self) -> usize {
+        let opening = self.moves.iter().zip(&self.seconds).take_while(|(_, time)| time.is_none());
+        opening.filter(|(played, _)| played.0 != Move::Pass).count()
+    }
+
     pub(in crate::record) fn record(self, set: RuleSet) -> Result<Record, RecordError> {
         let mut record = Record::from(Game::new(parse_position(&self.start, None, set)?));
         for (turn, played) in self.moves.iter().enumerate() {
@@ -62,8 +77,29 @@ impl Outcome {
             let eval = self.scores.get(turn).copied().flatten();
             record.replay(played.0, Note { eval, time })?;
         }
+        (record.dealt, record.ending) = (self.dealt(), self.end.ending());
         (record.black.name, record.white.name) = (self.black, self.white);
         record.result = Some(self.margin.into());
         Ok(record)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_of_version_1_has_its_opening_and_its_ending() {
+        let games = include_str!("../../../tests/cli/tournament/version-1/games.jsonl");
+        let read = |line: &str| {
+            let game: Outcome = serde_json::from_str(line).unwrap();
+            let record = game.record(RuleSet::default()).unwrap();
+            (record.dealt, record.ending)
+        };
+        let (played_out, crashed) = (games.lines().next().unwrap(), games.lines().last().unwrap());
+        assert_eq!(read(played_out), (3, None));
+        assert_eq!(read(crashed), (3, Some(Ending::Forfeit)));
+        assert_eq!(read(&crashed.replace("crash", "time")).1, Some(Ending::Timeout));
+        assert_eq!(read(&crashed.replace("crash", "resign")).1, Some(Ending::Resignation));
     }
 }
