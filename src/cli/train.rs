@@ -12,7 +12,7 @@ use crate::eval::{Model, Weights};
 use crate::jobs::{Shard, notice};
 use crate::record::Reader;
 use crate::text::printable_path;
-use crate::train::{self, Course, Games, Recipe, Samples, TrainError};
+use crate::train::{self, Games, Recipe, Samples, Schedule, TrainError};
 
 /// Learn the evaluation from self-play
 #[derive(clap::Args)]
@@ -175,7 +175,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             threads.install(|| fit(&args, options, seed))
         }
         Step::Calibrate(args) => tune(&args, options, |games, before, after| {
-            after.spread = train::calibrate(games, before, (args.count, seed), machine)?;
+            after.probcut = train::calibrate(games, before, (args.count, seed), machine)?;
             Ok(())
         }),
         Step::Order(args) => tune(&args, options, |games, before, after| {
@@ -222,14 +222,14 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
     check_writable(&args.out)?;
     let samples = Samples::load(games, args.lambda as f32, seed)?;
     notice(format_args!("fitting to {} positions", samples.count()));
-    let course = Course { epochs: args.epochs, rate: args.rate as f32, seed };
+    let schedule = Schedule { epochs: args.epochs, rate: args.rate as f32, seed };
     let fitted = if args.linear {
         let weights =
-            Weights { model: Model::Linear(train::fit_baseline(&samples, course)), ..start };
+            Weights { model: Model::Linear(train::fit_baseline(&samples, schedule)), ..start };
         weights.save(&args.out).map_err(TrainError::writing(&args.out))?;
         weights
     } else {
-        train::fit_network(&samples, &start, course, &args.out, options.cpu())?
+        train::fit_network(&samples, &start, schedule, &args.out, options.cpu())?
     };
     options.print(&samples.accuracy(&fitted, options.cpu()))
 }

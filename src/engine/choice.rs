@@ -18,7 +18,7 @@ fn in_opening(position: &Position) -> bool {
 
 /// How a move is picked from the scored ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Choice {
+pub(super) struct RandomChoice {
     /// A move this many discs worse than another is `e` times less likely. So the mistakes are
     /// moves that look nearly as good, as a person's are.
     temperature: f64,
@@ -28,7 +28,7 @@ pub(super) struct Choice {
     pub(super) level: Option<u8>,
 }
 
-impl Choice {
+impl RandomChoice {
     /// None if the best move is always played.
     pub(super) fn new(settings: &Settings, position: &Position) -> Option<Self> {
         let tolerance = if in_opening(position) { settings.variety } else { 0.0 };

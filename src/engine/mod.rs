@@ -15,6 +15,7 @@ mod tests;
 
 pub(crate) use choice::MAX_SKILL;
 pub(crate) use learning::{book_entry, worth_learning};
+pub(crate) use level::finish_at_level;
 pub(crate) use player::{Engine, EngineError};
 pub(crate) use request::{Purpose, Request};
 pub(crate) use settings::{MAX_HASH_MIB, MAX_THREADS, Settings};

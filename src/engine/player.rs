@@ -6,12 +6,13 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::budget::{Budget, Pace};
-use super::choice::Choice;
-use super::{Purpose, Request, Settings, level};
+use super::budget::{TimeBudget, TimeManager};
+use super::choice::RandomChoice;
+use super::level::at_level;
+use super::{Purpose, Request, Settings};
 use crate::board::{Board, Color, Position, Rules, Size, Symmetry};
 use crate::eval::{Weights, WeightsError};
-use crate::game::{Limits, MAX_LEVEL, Monitor};
+use crate::game::{Limits, Monitor};
 use crate::kernel::OutOfMemory;
 use crate::search::{Goal, Plan, Report, Searcher};
 
@@ -131,13 +132,13 @@ impl Engine {
         monitor: &dyn Monitor,
         progress: Progress,
     ) -> Result<Report, EngineError> {
-        let (mut plan, pace) = self.plan(position, &Request { goal: Goal::Best(1), ..*request });
+        let (mut plan, manager) = self.plan(position, &Request { goal: Goal::Best(1), ..*request });
         self.last_limits = request.limits;
         if let Some(report) = self.book_move(position, request) {
             progress(&report);
             return Ok(report);
         }
-        let choice = Choice::new(&self.settings, position);
+        let choice = RandomChoice::new(&self.settings, position);
         if let Some(choice) = choice {
             plan.goal = choice.goal();
             plan = choice.level.map_or(plan, |level| at_level(plan, level, position));
@@ -153,7 +154,7 @@ impl Engine {
         if choices.count_ones() <= 1 && plan.time.is_some() {
             plan.nodes = Some(plan.nodes.unwrap_or(u64::MAX).min(FORCED_MOVE_NODES));
         }
-        let mut report = self.follow(position, &plan, pace, monitor, &mut |report| {
+        let mut report = self.follow(position, &plan, manager, monitor, &mut |report| {
             progress(&Report { lines: report.lines[..1].to_vec(), ..*report });
         })?;
         if let Some(choice) = choice {
@@ -169,8 +170,8 @@ impl Engine {
         monitor: &dyn Monitor,
         progress: Progress,
     ) -> Result<Report, EngineError> {
-        let (plan, pace) = self.plan(position, request);
-        let report = self.follow(position, &plan, pace, monitor, progress)?;
+        let (plan, manager) = self.plan(position, request);
+        let report = self.follow(position, &plan, manager, monitor, progress)?;
         let is_whole = !monitor.is_cancelled()
             && plan.time.is_none()
             && !matches!(plan.goal, Goal::Window(..));
@@ -194,7 +195,7 @@ impl Engine {
         self.follow(position, &Plan { time: None, ..plan }, None, monitor, &mut |_| ())
     }
 
-    fn plan(&self, position: &Position, request: &Request) -> (Plan, Option<Pace>) {
+    fn plan(&self, position: &Position, request: &Request) -> (Plan, Option<TimeManager>) {
         let Request { goal, limits, finish, moves, .. } = *request;
         let (own, empties) = (request.uses_settings.then_some(&self.settings), position.empties());
         let mut plan = Plan { goal, moves, finish, nodes: limits.nodes, ..Plan::SOLVE };
@@ -204,25 +205,25 @@ impl Engine {
         let level = limits.level.or(own.and_then(|own| own.level));
         plan = level.map_or(plan, |level| at_level(plan, level, position));
 
-        let budget = limits.clock.map(|clock| Budget::new(clock, empties));
+        let budget = limits.clock.map(|clock| TimeBudget::new(clock, empties));
         let unlimited = own.is_some() && level.is_none() && limits == Limits::default();
         let move_time = (limits.move_time.or(own.and_then(|own| own.move_time)))
             .or(unlimited.then_some(DEFAULT_MOVE_TIME));
         plan.time = move_time.into_iter().chain(budget.map(|budget| budget.limit)).min();
-        (plan, budget.map(Pace::new))
+        (plan, budget.map(TimeManager::new))
     }
 
     fn follow(
         &mut self,
         position: &Position,
         plan: &Plan,
-        mut pace: Option<Pace>,
+        mut manager: Option<TimeManager>,
         monitor: &dyn Monitor,
         progress: Progress,
     ) -> Result<Report, EngineError> {
         let report = self.searcher()?.search(position, plan, monitor, &mut |report| {
             progress(report);
-            match pace.as_mut().is_none_or(|pace| pace.wants_more(report)) {
+            match manager.as_mut().is_none_or(|manager| manager.wants_more(report)) {
                 true => ControlFlow::Continue(()),
                 false => ControlFlow::Break(()),
             }
@@ -236,10 +237,6 @@ impl Engine {
             none => Ok(none.insert(new_searcher(&self.settings)?)),
         }
     }
-}
-
-fn at_level(plan: Plan, level: u8, position: &Position) -> Plan {
-    level::capped(plan, level.min(MAX_LEVEL), position.empties(), position.rules().is_tuned())
 }
 
 fn new_searcher(settings: &Settings) -> Result<Searcher, EngineError> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::budget::{Budget, Pace};
+use super::budget::{TimeBudget, TimeManager};
 use super::*;
 use crate::board::testing::{random_position, seeded};
 use crate::board::{Color, Position, Rules};
@@ -35,7 +35,7 @@ fn analyse(engine: &mut Engine, position: &Position, limits: Limits, goal: Goal)
 fn the_manual_tabulates_the_horizons() {
     let manual = include_str!("../../docs/strength.md");
     for level in [0, 1, 4, 8, 10, 12, 14, 18, 21, 24, 30, 40, 60] {
-        let [loosest, .., exact] = Selectivity::ALL.map(|rung| level::horizon(level, rung).min(60));
+        let [loosest, .., exact] = Selectivity::ALL.map(|pass| level::horizon(level, pass).min(60));
         let row = format!("| {level} | {} | {loosest} | {exact} |", level.max(1));
         assert!(manual.contains(&row), "{row}");
     }
@@ -65,7 +65,7 @@ fn no_clock_runs_out_even_if_every_move_takes_its_limit_and_lags() {
         let mut clock =
             Clock { overtime, ..Clock::new(main * MILLISECOND, increment * MILLISECOND) };
         for empties in (1..=60).rev().step_by(2) {
-            let used = Budget::new(clock, empties).limit + MILLISECOND;
+            let used = TimeBudget::new(clock, empties).limit + MILLISECOND;
             let next_period =
                 overtime.filter(|_| clock.moves_due == 0).map(|overtime| overtime.period);
             assert!(used < clock.remaining + next_period.unwrap_or_default(), "{clock:?}");
@@ -79,13 +79,13 @@ fn a_changing_or_contested_move_gets_more_time() {
     let (mut engine, position) =
         (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 40));
     let both = analyse(&mut engine, &position, level(2), Goal::Best(2));
-    let budget = Budget::new(Clock::new(10_000 * MILLISECOND, Duration::ZERO), 40);
+    let budget = TimeBudget::new(Clock::new(10_000 * MILLISECOND, Duration::ZERO), 40);
     let patience = |second_favourite: usize, favourite_nodes| {
         let goes_on = |elapsed| {
-            let mut pace = Pace::new(budget);
+            let mut manager = TimeManager::new(budget);
             let lines = both.lines[second_favourite..=second_favourite].to_vec();
-            pace.wants_more(&both);
-            pace.wants_more(&Report { lines, nodes: 100, favourite_nodes, elapsed, ..both })
+            manager.wants_more(&both);
+            manager.wants_more(&Report { lines, nodes: 100, favourite_nodes, elapsed, ..both })
         };
         (0..10_000).take_while(|&spent| goes_on(spent * MILLISECOND)).count()
     };
@@ -104,18 +104,18 @@ fn a_period_that_cannot_be_saved_is_used_even_on_a_clear_move() {
             moves_due,
             ..Clock::new(moves_due * 1000 * MILLISECOND, Duration::ZERO)
         };
-        let mut pace = Pace::new(Budget::new(clock, 40));
-        assert!((0..10).all(|_| pace.wants_more(&clear)), "{clock:?}");
+        let mut manager = TimeManager::new(TimeBudget::new(clock, 40));
+        assert!((0..10).all(|_| manager.wants_more(&clear)), "{clock:?}");
     }
 }
 
 #[test]
 fn absurd_clocks_give_a_budget() {
     for empties in [0, 1, 30, 64] {
-        assert_eq!(Budget::new(Clock::default(), empties).limit, Duration::ZERO);
+        assert_eq!(TimeBudget::new(Clock::default(), empties).limit, Duration::ZERO);
         let overtime = Some(Overtime { period: Duration::MAX, moves: u32::MAX });
         let endless = Clock { overtime, ..Clock::new(Duration::MAX, Duration::MAX) };
-        assert!(Budget::new(endless, empties).limit > 1_000_000 * MILLISECOND);
+        assert!(TimeBudget::new(endless, empties).limit > 1_000_000 * MILLISECOND);
     }
 }
 

@@ -14,7 +14,9 @@ impl Linear {
     /// Weights are this much finer than scores, because 48 rounding errors add up.
     pub(crate) const SUBDIVISION: i32 = 8;
 
-    #[inline(always)]
+    /// Only experiments use it, so it stays out of the search's code.
+    #[cold]
+    #[inline(never)]
     pub(super) fn evaluate(&self, features: &Features) -> i32 {
         let table = &self.weights[ROWS * phase(features.empties.into())..][..ROWS];
         let (indices, mut sum) = (features.spilled(), 0);

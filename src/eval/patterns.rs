@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use crate::board::{Bitboard, Board, Size, Square, Symmetry, Variant};
-use crate::kernel::{Digits, Kernel, LISTS, List, ROWS_PER_SUM, SUMS};
+use crate::kernel::{Kernel, LISTS, List, PatternIndexer, ROWS_PER_SUM, SUMS};
 
 pub(crate) const SHAPES: usize = ROWS_PER_SUM;
 pub(crate) const ROTATIONS: usize = SUMS;
@@ -108,10 +108,10 @@ impl Features {
     }
 }
 
-static DIGITS: Digits = digits(Size::Eight);
-static SMALL_DIGITS: Digits = digits(Size::Six);
+static DIGITS: PatternIndexer = digits(Size::Eight);
+static SMALL_DIGITS: PatternIndexer = digits(Size::Six);
 
-const fn digits(size: Size) -> Digits {
+const fn digits(size: Size) -> PatternIndexer {
     let mut lists: [List; LISTS] = [([0; 16], 0); LISTS];
     let mut list = 0;
     while list < LISTS {
@@ -123,7 +123,7 @@ const fn digits(size: Size) -> Digits {
         }
         list += 1;
     }
-    Digits::new(lists)
+    PatternIndexer::new(lists)
 }
 
 const fn shape(size: Size, number: usize) -> &'static str {

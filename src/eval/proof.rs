@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::DISC;
+use super::{DISC, Score};
 use crate::board::{Bitboard, Board, Square, Variant};
 use crate::kernel::Kernel;
 
@@ -41,23 +41,23 @@ impl ProofOrder {
 
 /// A move, and what is already known about the position after it.
 #[derive(Clone, Copy)]
-pub(crate) struct Attempt {
+pub(crate) struct Candidate {
     pub(crate) before: Board,
     pub(crate) square: Square,
     pub(crate) after: Board,
     pub(crate) replies: Bitboard,
     /// How far the evaluation puts the move below the score to beat.
-    pub(crate) shortfall: i32,
+    pub(crate) shortfall: Score,
 }
 
-impl Attempt {
+impl Candidate {
     #[inline(always)]
     pub(crate) fn traits<V: Variant>(self, variant: V) -> [i32; TRAITS] {
         let count = |set: Bitboard| set.count_ones() as i32;
         let (kernel, corners) = (variant.kernel(), variant.rules().size.corners());
         let opened = kernel.neighbours(self.square.bit()) & variant.empty(self.after);
         // Bends at these numbers of discs let the fit shape the chance of success.
-        let quarters = self.shortfall / (DISC / 4);
+        let quarters = self.shortfall.units() / (DISC / 4);
         let beyond = |discs: i32| (quarters - 4 * discs).max(0);
         [
             count(self.replies),

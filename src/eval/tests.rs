@@ -8,7 +8,7 @@ use crate::board::{Move, Position, Rules, Size, with_tuned};
 use crate::kernel::Cpu;
 use crate::store::FileHeader;
 
-fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> i32 {
+fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> Score {
     with_tuned!(cpu, position.rules().size, |variant| weights.evaluate(
         variant,
         position.board(),
@@ -32,10 +32,10 @@ pub(crate) fn one_stage_weights() -> Weights {
 #[test]
 fn the_shipped_margins_for_searches_to_the_end_are_some_discs_wide_at_any_size() {
     for size in [Size::Six, Size::Eight] {
-        let spread = Weights::embedded(size).unwrap().spread;
+        let spread = Weights::embedded(size).unwrap().probcut;
         for empties in 8..=60 {
             for shallow in 0..=empties / 2 {
-                let discs = spread.discs(Comparison { empties, shallow, deep: empties });
+                let discs = spread.discs(DepthPair { empties, shallow, deep: empties });
                 assert!((1.5..10.0).contains(&discs), "{size:?} {empties} {shallow}: {discs}");
             }
         }
@@ -54,7 +54,7 @@ fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
             assert_eq!(evaluate(&weights, &passed, Cpu::best()), -score);
             passes += 1;
         } else if position.is_over() {
-            assert_eq!(score, position.final_score() * DISC);
+            assert_eq!(score, Score::from_discs(position.final_score()));
         }
     }
     assert!(passes > 0);
@@ -66,7 +66,8 @@ fn the_shipped_weights_score_in_discs() {
         let (weights, mut rng) = (Weights::embedded(size).unwrap(), seeded(2));
         let errors = (0..300).map(|_| random_position(&mut rng, Rules::standard(size), 10)).map(
             |position| {
-                (evaluate(&weights, &position, Cpu::best()) - plain_score(&position) * DISC).abs()
+                (evaluate(&weights, &position, Cpu::best()).units() - plain_score(&position) * DISC)
+                    .abs()
             },
         );
         assert!(errors.sum::<i32>() / 300 < discs * DISC);
@@ -80,7 +81,7 @@ fn a_network_with_one_stage_still_opens_and_gives_the_same_scores() {
     let scores = [5, 15, 25, 35, 45, 55].map(|empties| {
         evaluate(&weights, &random_position(&mut rng, Rules::STANDARD, empties), Cpu::best())
     });
-    assert_eq!(scores, [3, -3, 4, 4, 3, -4]);
+    assert_eq!(scores.map(Score::units), [3, -3, 4, 4, 3, -4]);
 }
 
 #[test]

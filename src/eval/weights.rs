@@ -1,7 +1,7 @@
 //! A model with its calibration, and the file that holds them.
 //!
 //! After the file header come five 32-bit numbers (the kind of model, its rows, their width, its hidden
-//! units and its phases), the spread, the model's own arrays, and the move order.
+//! units and its phases), ProbCut's model, the model's own arrays, and the move order.
 
 use std::fmt;
 use std::io;
@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::patterns::Features;
 use super::proof::ProofOrder;
-use super::{DISC, Layout, Linear, Network, Spread, handmade};
+use super::{DISC, Layout, Linear, Network, ProbCutModel, Score, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
 use crate::store::{Damage, FileHeader};
@@ -37,14 +37,17 @@ pub(crate) enum Model {
 
 pub(crate) struct Weights {
     pub(crate) model: Model,
-    pub(crate) spread: Spread,
+    pub(crate) probcut: ProbCutModel,
     pub(crate) order: ProofOrder,
 }
 
 impl Weights {
     /// Where training starts when it has nothing.
-    pub(crate) const HANDMADE: Self =
-        Self { model: Model::Handmade, spread: Spread::flat(10.0), order: ProofOrder::UNFITTED };
+    pub(crate) const HANDMADE: Self = Self {
+        model: Model::Handmade,
+        probcut: ProbCutModel::flat(10.0),
+        order: ProofOrder::UNFITTED,
+    };
 
     /// Unpacked on first use, so that starting the program costs nothing.
     pub(crate) fn embedded(size: Size) -> Result<Arc<Self>, WeightsError> {
@@ -115,17 +118,17 @@ impl Weights {
 
     /// Whether the two differ at most in their margins and move order.
     pub(crate) fn has_model_of(&self, other: &Self) -> bool {
-        self.contents_with(&other.spread, &other.order) == other.contents()
+        self.contents_with(&other.probcut, &other.order) == other.contents()
     }
 
     fn contents(&self) -> Vec<u8> {
-        self.contents_with(&self.spread, &self.order)
+        self.contents_with(&self.probcut, &self.order)
     }
 
-    fn contents_with(&self, spread: &Spread, order: &ProofOrder) -> Vec<u8> {
+    fn contents_with(&self, probcut: &ProbCutModel, order: &ProofOrder) -> Vec<u8> {
         let start = |kind: u32, sizes: [usize; 4]| {
             let sizes = sizes.map(|size| size as u32);
-            [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(spread)].concat()
+            [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(probcut)].concat()
         };
         let mut out;
         match &self.model {
@@ -147,7 +150,7 @@ impl Weights {
         let mut fields = HEADER.open(bytes)?;
         let kind = fields.next()?;
         let sizes = fields.next::<[u32; 4]>()?.map(|size| size as usize);
-        let spread = fields.next()?;
+        let probcut = fields.next()?;
         let model = match (kind, sizes, Layout::with_sizes(sizes)) {
             (NETWORK, _, Some(layout)) => Model::Network(Network::read(&mut fields, layout)?),
             (LINEAR, Linear::SIZES, _) => Model::Linear(Linear::read(&mut fields)?),
@@ -155,17 +158,17 @@ impl Weights {
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),
         };
         let order = fields.next()?;
-        Ok(Self { model, spread, order })
+        Ok(Self { model, probcut, order })
     }
 
     /// The score of `board` for the side to move, whose legal moves are `moves`.
     #[inline(always)]
-    pub(crate) fn evaluate<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> i32 {
-        self.score(variant, &self.look(variant, board, moves))
+    pub(crate) fn evaluate<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> Score {
+        self.finish_evaluation(variant, &self.start_evaluation(variant, board, moves))
     }
 
     /// The same on the portable tier, for callers outside a search. The weights must suit `rules`.
-    pub(crate) fn evaluate_plainly(&self, rules: Rules, board: Board) -> i32 {
+    pub(crate) fn evaluate_plainly(&self, rules: Rules, board: Board) -> Score {
         let moves = rules.moves(board);
         match rules.size {
             _ if !rules.is_tuned() => self.evaluate(rules, board, moves),
@@ -177,7 +180,12 @@ impl Weights {
     /// The first half of [`evaluate`](Self::evaluate). Each half is mostly waiting for its own
     /// results, so siblings go faster if they all take the first before any takes the second.
     #[inline(always)]
-    pub(crate) fn look<V: Variant>(&self, variant: V, board: Board, moves: Bitboard) -> Look {
+    pub(crate) fn start_evaluation<V: Variant>(
+        &self,
+        variant: V,
+        board: Board,
+        moves: Bitboard,
+    ) -> PendingEval {
         let replies = variant.moves(board.passed());
         // Models learn only from positions with a move to make.
         let (board, moves, sign) = if moves != 0 {
@@ -185,29 +193,29 @@ impl Weights {
         } else if replies != 0 && !variant.rules().set.no_pass {
             (board.passed(), [replies, moves], -1)
         } else {
-            return Look::Scored(variant.final_score(board) * DISC);
+            return PendingEval::Scored(variant.final_score(board) * DISC);
         };
         if V::TUNED && !matches!(self.model, Model::Handmade) {
-            Look::Read { features: Features::new(variant, board, moves), sign }
+            PendingEval::Read { features: Features::new(variant, board, moves), sign }
         } else {
-            Look::Scored(
+            PendingEval::Scored(
                 sign * as_guess(variant, handmade::evaluate(variant.rules(), board, moves)),
             )
         }
     }
 
     #[inline(always)]
-    pub(crate) fn score<V: Variant>(&self, variant: V, look: &Look) -> i32 {
-        match (look, &self.model) {
-            (&Look::Scored(score), _) => score,
-            (Look::Read { features, sign }, Model::Network(network)) if V::TUNED => {
+    pub(crate) fn finish_evaluation<V: Variant>(&self, variant: V, pending: &PendingEval) -> Score {
+        Score::unclamped(match (pending, &self.model) {
+            (&PendingEval::Scored(score), _) => score,
+            (PendingEval::Read { features, sign }, Model::Network(network)) if V::TUNED => {
                 sign * as_guess(variant, network.evaluate(variant.kernel(), features))
             }
-            (Look::Read { features, sign }, Model::Linear(linear)) if V::TUNED => {
+            (PendingEval::Read { features, sign }, Model::Linear(linear)) if V::TUNED => {
                 sign * as_guess(variant, linear.evaluate(features))
             }
-            (Look::Read { .. }, _) => 0,
-        }
+            (PendingEval::Read { .. }, _) => 0,
+        })
     }
 }
 
@@ -218,7 +226,7 @@ fn embedded_file(size: Size) -> &'static [u8] {
 }
 
 /// A position halfway to its score.
-pub(crate) enum Look {
+pub(crate) enum PendingEval {
     Scored(i32),
     Read { features: Features, sign: i32 },
 }

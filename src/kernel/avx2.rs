@@ -5,10 +5,11 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::lanes::Lanes;
-use super::picks::{Pick, pack};
 use super::rays::{STEPS, rays};
+use super::shuffle_masks::{ShuffleMask, pack};
 use super::{
-    Bitboard, CEILING, DenseWeights, Digits, HIDDEN, Kernel, NUMBERS, ROWS_PER_SUM, Row, SUMS,
+    Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, NUMBERS, PatternIndexer, ROWS_PER_SUM, Row,
+    SUMS,
 };
 
 #[derive(Clone, Copy, Debug)]
@@ -90,8 +91,13 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
-        let (picks, [left, right]) = (&digits.picks, pack(discs));
+    fn read(
+        self,
+        indexer: &PatternIndexer,
+        discs: [Bitboard; 2],
+        sets: [Bitboard; 2],
+    ) -> [u16; NUMBERS] {
+        let (picks, [left, right]) = (&indexer.masks, pack(discs));
         let board = self.lanes([left, right, left, right]);
         let sets = self.lanes([sets[0], sets[1], sets[0], sets[1]]);
         // SAFETY: the token proves AVX2.
@@ -177,7 +183,7 @@ pub(crate) struct Vector(pub(super) __m256i);
 impl Vector {
     /// The bits that `pick` asks for, and -1 wherever all of them are set.
     #[inline(always)]
-    fn pick(self, pick: &Pick) -> (__m256i, __m256i) {
+    fn pick(self, pick: &ShuffleMask) -> (__m256i, __m256i) {
         // SAFETY: a `Vector` proves AVX2.
         unsafe {
             let found =
@@ -188,7 +194,7 @@ impl Vector {
 
     /// What each pair of a packed board's squares adds to its number.
     #[inline(always)]
-    fn pairs(self, pick: &Pick) -> __m256i {
+    fn pairs(self, pick: &ShuffleMask) -> __m256i {
         let (found, opposing) = self.pick(pick);
         // SAFETY: a `Vector` proves AVX2.
         unsafe {

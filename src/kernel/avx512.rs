@@ -8,10 +8,12 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::avx2::{Avx2, Vector};
-use super::digits::join;
+use super::indexer::join;
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{Bitboard, DenseWeights, Digits, HIDDEN, Kernel, NUMBERS, ROWS_PER_SUM, Row, SUMS};
+use super::{
+    Bitboard, DenseWeights, HIDDEN, Kernel, NUMBERS, PatternIndexer, ROWS_PER_SUM, Row, SUMS,
+};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -64,15 +66,20 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
+    fn read(
+        self,
+        indexer: &PatternIndexer,
+        discs: [Bitboard; 2],
+        sets: [Bitboard; 2],
+    ) -> [u16; NUMBERS] {
         // SAFETY: the token proves AVX-512 with the BW, VBMI and BITALG extensions.
         unsafe {
             let ones = _mm512_maskz_mov_epi8(discs[0], _mm512_set1_epi8(1));
             let cells = _mm512_mask_mov_epi8(ones, discs[1], _mm512_set1_epi8(2));
             let mut pairs = [cells; 6];
             for pair in 0..6 {
-                let picked = _mm512_permutexvar_epi8(cast(digits.squares[pair]), cells);
-                pairs[pair] = _mm512_maddubs_epi16(cast(digits.values[pair]), picked);
+                let picked = _mm512_permutexvar_epi8(cast(indexer.squares[pair]), cells);
+                pairs[pair] = _mm512_maddubs_epi16(cast(indexer.values[pair]), picked);
             }
             let low = _mm512_add_epi16(_mm512_add_epi16(pairs[0], pairs[1]), pairs[2]);
             let high = _mm512_add_epi16(pairs[3], pairs[4]);
@@ -82,8 +89,8 @@ impl Kernel for Avx512 {
                 _mm512_cvtepi64_epi16(_mm512_add_epi64(halves, _mm512_srli_epi64::<32>(halves)));
             let mut binary = sets;
             for set in &mut binary {
-                let (copies, squares) = (_mm512_set1_epi64(*set as i64), cast(digits.squares[6]));
-                *set = _mm512_bitshuffle_epi64_mask(copies, squares) & digits.binary_used;
+                let (copies, squares) = (_mm512_set1_epi64(*set as i64), cast(indexer.squares[6]));
+                *set = _mm512_bitshuffle_epi64_mask(copies, squares) & indexer.binary_used;
             }
             join(cast(long), cast(short), binary)
         }

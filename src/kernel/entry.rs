@@ -40,6 +40,7 @@ macro_rules! enter {
                 }
             }
             // A real function, so that recursion has somewhere to stop inlining. NEON needs no more.
+            #[inline(never)]
             fn baseline<A, B, C, R>(a: A, b: B, c: C, body: impl FnOnce(A, B, C) -> R) -> R {
                 body(a, b, c)
             }

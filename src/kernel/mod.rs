@@ -12,8 +12,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 mod cpu;
-mod digits;
 mod entry;
+mod indexer;
 mod lanes;
 mod last_move;
 mod layers;
@@ -21,16 +21,16 @@ mod mapped;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pages;
-#[cfg(target_arch = "x86_64")]
-mod picks;
 mod portable;
 mod rays;
+#[cfg(target_arch = "x86_64")]
+mod shuffle_masks;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
-pub(crate) use digits::{Digits, LISTS, List, NUMBERS};
 pub(crate) use entry::enter;
+pub(crate) use indexer::{LISTS, List, NUMBERS, PatternIndexer};
 pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
@@ -55,8 +55,13 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// Reads lists of squares as numbers: in the player's and the opponent's `discs`, and in `sets`.
     #[inline(always)]
-    fn read(self, digits: &Digits, discs: [Bitboard; 2], sets: [Bitboard; 2]) -> [u16; NUMBERS] {
-        digits.look_up(discs, sets)
+    fn read(
+        self,
+        indexer: &PatternIndexer,
+        discs: [Bitboard; 2],
+        sets: [Bitboard; 2],
+    ) -> [u16; NUMBERS] {
+        indexer.look_up(discs, sets)
     }
 
     /// Adds up `rows` in order, saturating, and clips each sum to `0..=CEILING`.

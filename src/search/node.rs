@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::board::{Bitboard, Board, Square};
+use crate::eval::Score;
 
 /// A position with what its parent worked out while ordering it.
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +11,7 @@ pub(super) struct Node {
     pub(super) board: Board,
     pub(super) moves: Bitboard,
     /// The evaluation, for the side to move here.
-    pub(super) estimate: i16,
+    pub(super) estimate: Score,
     /// The move that led here.
     pub(super) square: Square,
     /// Siblings are searched from the lowest rank up.
@@ -21,7 +22,7 @@ pub(super) struct Node {
 
 impl Node {
     #[inline(always)]
-    pub(super) fn new(board: Board, moves: Bitboard, estimate: i16, square: Square) -> Self {
+    pub(super) fn new(board: Board, moves: Bitboard, estimate: Score, square: Square) -> Self {
         Self { board, moves, estimate, square, rank: 0, reduction: 0 }
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Selectivity;
+use super::selectivity::Selectivity;
 use crate::board::Bitboard;
 use crate::eval::Score;
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::thread;
 
-use super::probcut::Margins;
-use super::root::{Observer, Root};
-use super::table::Table;
-use super::team::{Desk, Team};
-use super::worker::{Memory, Shared, Worker};
-use super::{Goal, Line, Plan, Report, Selectivity};
+use super::bound::Discs;
+use super::plan::{Goal, Plan};
+use super::report::{Line, Report};
+use super::root::{Observer, Root, run_task};
+use super::selectivity::Selectivity;
+use super::tables::{ProbCutTable, TranspositionTable};
+use super::threads::{Context, SearchShared, SplitStack, ThreadData, Worker};
 use crate::board::{Board, Move, Position, Rules, Square, Variant, with_variant};
 use crate::eval::{Score, Weights};
 use crate::game::{Certainty, Monitor};
@@ -20,12 +21,12 @@ pub(crate) struct Searcher {
     preferred: Arc<Weights>,
     /// Those for the game being searched.
     weights: Arc<Weights>,
-    margins: Margins,
-    table: Table,
+    probcut: ProbCutTable,
+    table: TranspositionTable,
     /// The game that the tables hold results of, if they hold any.
     rules: Option<Rules>,
-    memories: Vec<Memory>,
-    desks: Vec<Desk>,
+    thread_data: Vec<ThreadData>,
+    stacks: Vec<SplitStack>,
 }
 
 impl Searcher {
@@ -37,13 +38,15 @@ impl Searcher {
     ) -> Result<Self, OutOfMemory> {
         Ok(Self {
             cpu,
-            margins: Margins::new(&weights.spread),
+            probcut: ProbCutTable::new(&weights.probcut),
             preferred: weights.clone(),
             weights,
-            table: Table::new(table_mib)?,
+            table: TranspositionTable::new(table_mib)?,
             rules: None,
-            memories: (0..threads.max(1)).map(|_| Memory::new()).collect::<Result<_, _>>()?,
-            desks: (0..threads.max(1)).map(|_| Desk::default()).collect(),
+            thread_data: (0..threads.max(1))
+                .map(|_| ThreadData::new())
+                .collect::<Result<_, _>>()?,
+            stacks: (0..threads.max(1)).map(|_| SplitStack::default()).collect(),
         })
     }
 
@@ -51,12 +54,12 @@ impl Searcher {
     pub(crate) fn forget(&mut self) {
         if self.rules.take().is_some() {
             self.table.clear();
-            self.memories.iter_mut().for_each(Memory::clear);
+            self.thread_data.iter_mut().for_each(ThreadData::clear);
         }
     }
 
     /// Makes sure that nothing found in, or learned for, another game is used in this one.
-    fn turn_to(&mut self, rules: Rules) {
+    fn switch_to(&mut self, rules: Rules) {
         if self.rules == Some(rules) {
             return;
         }
@@ -64,7 +67,7 @@ impl Searcher {
         self.rules = Some(rules);
         let weights = self.preferred.or_built_in(rules);
         if !Arc::ptr_eq(&weights, &self.weights) {
-            (self.margins, self.weights) = (Margins::new(&weights.spread), weights);
+            (self.probcut, self.weights) = (ProbCutTable::new(&weights.probcut), weights);
         }
     }
 
@@ -85,13 +88,14 @@ impl Searcher {
         monitor: &dyn Monitor,
     ) -> (bool, u64) {
         self.forget();
-        self.turn_to(rules);
-        let team = &Team::new(&self.desks[..1], &Plan::SOLVE, monitor);
-        let shared =
-            Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
+        self.switch_to(rules);
+        let shared = &SearchShared::new(&self.stacks[..1], &Plan::SOLVE, monitor);
+        let context =
+            Context { table: &self.table, weights: &self.weights, probcut: &self.probcut, shared };
         with_variant!(self.cpu, rules, |variant| {
-            let mut worker = Worker::new(variant, shared, &mut self.memories[0], 0);
-            let node = worker.assess(board, Square::first_of(board.discs()));
+            let mut worker = Worker::new(variant, context, &mut self.thread_data[0], 0, run_task);
+            let node = worker.evaluate(board, Square::first_of(board.discs()));
+            let alpha = Discs(alpha);
             let score = worker.solve(&node, alpha, Selectivity::EXACT);
             (score.is_ok_and(|score| score > alpha), worker.all_nodes())
         })
@@ -114,11 +118,11 @@ impl Searcher {
             let _ = observer(&report);
             return report;
         }
-        self.turn_to(rules);
+        self.switch_to(rules);
         self.table.age();
         let mut search = |board, plan: &Plan, observer: Observer| {
             with_variant!(self.cpu, rules, |variant| self
-                .with_team(variant, board, plan, monitor, observer))
+                .with_threads(variant, board, plan, monitor, observer))
         };
         if !position.must_pass() {
             return search(board, plan, observer);
@@ -133,7 +137,7 @@ impl Searcher {
         before_pass(search(board.passed(), &Plan { goal, moves: !0, ..*plan }, &mut relay))
     }
 
-    fn with_team<V: Variant>(
+    fn with_threads<V: Variant>(
         &mut self,
         variant: V,
         board: Board,
@@ -141,35 +145,35 @@ impl Searcher {
         monitor: &dyn Monitor,
         observer: Observer,
     ) -> Report {
-        let team = &Team::new(&self.desks, plan, monitor);
-        let shared =
-            Shared { table: &self.table, weights: &self.weights, margins: &self.margins, team };
-        let (own, others) = self.memories.split_at_mut(1);
+        let shared = &SearchShared::new(&self.stacks, plan, monitor);
+        let context =
+            Context { table: &self.table, weights: &self.weights, probcut: &self.probcut, shared };
+        let (own, others) = self.thread_data.split_at_mut(1);
         let mut others = others.iter_mut().zip(1..);
         let mut report = thread::scope(|scope| {
-            let _dismiss = Dismiss(team);
-            let mut call_helpers = || {
-                for (memory, thread) in &mut others {
+            let _stop = StopOnDrop(shared);
+            let mut start_helpers = || {
+                for (data, thread) in &mut others {
                     // If the system refuses a thread, the others do its share.
                     let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                        let mut helper = Worker::new(variant, shared, memory, thread);
-                        helper.help_while(None, || !team.is_stopped());
-                        helper.hand_in_nodes();
+                        let mut helper = Worker::new(variant, context, data, thread, run_task);
+                        helper.help_while(None, || !shared.is_stopped());
+                        helper.flush_nodes();
                     });
                 }
             };
-            let mut worker = Worker::new(variant, shared, &mut own[0], 0);
-            Root::new(&mut worker, board, plan).deepen(plan, &mut call_helpers, observer)
+            let mut worker = Worker::new(variant, context, &mut own[0], 0, run_task);
+            Root::new(&mut worker, board, plan).deepen(plan, &mut start_helpers, observer)
         });
-        report.nodes = team.nodes();
+        report.nodes = shared.nodes();
         report
     }
 }
 
-/// Sends the helpers home however the search ends, since the scope waits for them.
-struct Dismiss<'a>(&'a Team<'a>);
+/// Stops the helpers however the search ends, since the scope waits for them.
+struct StopOnDrop<'a>(&'a SearchShared<'a>);
 
-impl Drop for Dismiss<'_> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.stop();
     }

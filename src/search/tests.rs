@@ -51,7 +51,7 @@ fn solves_agree_with_plain_search() {
 }
 
 #[test]
-fn solves_large_enough_to_be_sketched_and_split_agree_with_plain_search() {
+fn solves_large_enough_to_be_looked_ahead_at_and_split_agree_with_plain_search() {
     let (mut rng, mut searchers) =
         (seeded(8), [1, 16].map(|threads| searcher(Cpu::best(), threads)));
     for rules in every_game().filter(|rules| rules.size != Size::Four) {
@@ -180,7 +180,7 @@ fn without_pruning_the_midgame_search_is_minimax() {
     fn minimax(position: &Position, depth: u8) -> i32 {
         let after = |chosen, depth| -minimax(&position.play(chosen).unwrap(), depth);
         if depth == 0 || position.is_over() {
-            Weights::HANDMADE.evaluate(position.rules(), position.board(), position.moves())
+            Weights::HANDMADE.evaluate(position.rules(), position.board(), position.moves()).units()
         } else {
             let scores =
                 squares(position.moves()).map(|square| after(Move::Place(square), depth - 1));

@@ -4,18 +4,18 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::student::HUBER_DISCS;
-use super::{Course, Samples};
+use super::float_network::HUBER_DISCS;
+use super::{Samples, Schedule};
 use crate::board::{Rules, Symmetry};
 use crate::eval::patterns::{ROWS, STARTS};
 use crate::eval::{DISC, Linear};
 use crate::jobs::progress_bar;
 
-pub(crate) fn fit_baseline(samples: &Samples, course: Course) -> Linear {
+pub(crate) fn fit_baseline(samples: &Samples, schedule: Schedule) -> Linear {
     let bar = progress_bar(Some(samples.training.len() as u64), "phases");
     let phases = samples.training.par_iter().flat_map_iter(|list| {
-        let mut rng = ChaCha8Rng::seed_from_u64(course.seed);
-        let steps = (course.epochs * list.len() as f64) as usize;
+        let mut rng = ChaCha8Rng::seed_from_u64(schedule.seed);
+        let steps = (schedule.epochs * list.len() as f64) as usize;
         let mut weights = vec![0.0_f32; ROWS];
         for (step, sample) in list.iter().cycle().take(steps).enumerate() {
             let features = sample.features(Rules::STANDARD, Symmetry::ALL[rng.random_range(0..8)]);
@@ -26,7 +26,7 @@ pub(crate) fn fit_baseline(samples: &Samples, course: Course) -> Linear {
                     })
                 };
             let error = rows().map(|row| weights[row]).sum::<f32>() - sample.label;
-            let rate = course.rate * (1.0 - step as f32 / steps as f32);
+            let rate = schedule.rate * (1.0 - step as f32 / steps as f32);
             rows().for_each(|row| weights[row] -= rate * error.clamp(-HUBER_DISCS, HUBER_DISCS));
         }
         bar.inc(1);

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::student::{MINIBATCH, Student, Workspace};
+use super::float_network::{FloatNetwork, MINIBATCH, Workspace};
 use super::{Samples, TrainError};
 use crate::board::with_tuned;
 use crate::eval::{Layout, Model, Weights};
@@ -18,7 +18,7 @@ const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
 const WARM_UP_STEPS: f32 = 300.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Course {
+pub(crate) struct Schedule {
     /// How many times each sample is seen, on average.
     pub(crate) epochs: f64,
     /// The largest step. It falls to nothing by the end.
@@ -31,11 +31,11 @@ pub(crate) struct Course {
 pub(crate) fn fit_network(
     samples: &Samples,
     start: &Weights,
-    course: Course,
+    schedule: Schedule,
     out: &Path,
     cpu: Cpu,
 ) -> Result<Weights, TrainError> {
-    let mut fit = Fit::resume(samples, start, course, out)?;
+    let mut fit = Fit::resume(samples, start, schedule, out)?;
     let bar = progress_bar(Some(fit.steps), "steps").with_position(fit.step);
     let (mut saved, mut recent) = (Instant::now(), None);
     while fit.step < fit.steps {
@@ -48,7 +48,7 @@ pub(crate) fn fit_network(
             saved = Instant::now();
         }
     }
-    let weights = Weights { model: Model::Network(fit.student.to_integers()?), ..*start };
+    let weights = Weights { model: Model::Network(fit.network.to_integers()?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
     // There is none after a short fit.
     let _ = std::fs::remove_file(&fit.checkpoint);
@@ -60,7 +60,7 @@ type Inputs = [u64; 6];
 
 struct Fit<'a> {
     samples: &'a Samples,
-    student: Student,
+    network: FloatNetwork,
     workspace: Workspace,
     rate: f32,
     step: u64,
@@ -74,15 +74,15 @@ impl<'a> Fit<'a> {
     fn resume(
         samples: &'a Samples,
         start: &Weights,
-        course: Course,
+        schedule: Schedule,
         out: &Path,
     ) -> Result<Self, TrainError> {
         let layout = Layout::newest(samples.rules.size);
-        let mut student = match &start.model {
-            Model::Network(network) => Student::from_integers(network, layout)?,
-            _ => Student::random(course.seed, layout)?,
+        let mut network = match &start.model {
+            Model::Network(network) => FloatNetwork::from_integers(network, layout)?,
+            _ => FloatNetwork::random(schedule.seed, layout)?,
         };
-        let Course { epochs, rate, seed } = course;
+        let Schedule { epochs, rate, seed } = schedule;
         let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
         let inputs = [
             layout.rows() as u64,
@@ -102,8 +102,8 @@ impl<'a> Fit<'a> {
                 return Ok(None);
             }
             let step = fields.next()?;
-            fields.fill(&mut student.rows)?;
-            fields.fill(&mut student.heads)?;
+            fields.fill(&mut network.rows)?;
+            fields.fill(&mut network.heads)?;
             Ok(Some(step))
         };
         let step = if checkpoint.exists() { restore() } else { Ok(Some(0)) };
@@ -112,7 +112,7 @@ impl<'a> Fit<'a> {
         };
         Ok(Self {
             samples,
-            student,
+            network,
             workspace: Workspace::default(),
             rate,
             step,
@@ -126,7 +126,7 @@ impl<'a> Fit<'a> {
     fn advance(&mut self, cpu: Cpu) -> f32 {
         let warmth = ((self.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
         let rate = self.rate * warmth * (1.0 - self.step as f32 / self.steps as f32);
-        let errors = with_tuned!(cpu, self.samples.rules.size, |variant| self.student.step(
+        let errors = with_tuned!(cpu, self.samples.rules.size, |variant| self.network.step(
             variant,
             self.samples,
             self.step,
@@ -141,8 +141,8 @@ impl<'a> Fit<'a> {
         let parts: [&[u8]; 4] = [
             bytemuck::bytes_of(&self.inputs),
             &self.step.to_le_bytes(),
-            bytemuck::cast_slice(&self.student.rows),
-            bytemuck::cast_slice(&self.student.heads),
+            bytemuck::cast_slice(&self.network.rows),
+            bytemuck::cast_slice(&self.network.heads),
         ];
         CHECKPOINT
             .save(&self.checkpoint, &parts.concat())
@@ -166,11 +166,11 @@ mod tests {
         generate(&games, (recipe, &start), 200, Shard::default(), (cpu, 1)).unwrap();
         let samples =
             Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
-        let course = Course { epochs: 3.0, rate: 0.1, seed: 1 };
-        let unbroken = fit_network(&samples, &start, course, &out, cpu).unwrap().checksum();
+        let schedule = Schedule { epochs: 3.0, rate: 0.1, seed: 1 };
+        let unbroken = fit_network(&samples, &start, schedule, &out, cpu).unwrap().checksum();
 
         let interrupt = |steps_done| {
-            let mut fit = Fit::resume(&samples, &start, course, &out).unwrap();
+            let mut fit = Fit::resume(&samples, &start, schedule, &out).unwrap();
             for _ in 0..steps_done {
                 fit.advance(cpu);
             }
@@ -178,10 +178,13 @@ mod tests {
         };
         interrupt(1);
         interrupt(2);
-        assert_eq!(Fit::resume(&samples, &start, course, &out).unwrap().step, 3);
-        let other = fit_network(&samples, &start, Course { seed: 2, ..course }, &out, cpu);
+        assert_eq!(Fit::resume(&samples, &start, schedule, &out).unwrap().step, 3);
+        let other = fit_network(&samples, &start, Schedule { seed: 2, ..schedule }, &out, cpu);
         assert!(matches!(other, Err(TrainError::OtherSettings(_))));
-        assert_eq!(fit_network(&samples, &start, course, &out, cpu).unwrap().checksum(), unbroken);
+        assert_eq!(
+            fit_network(&samples, &start, schedule, &out, cpu).unwrap().checksum(),
+            unbroken
+        );
         assert_ne!(unbroken, start.checksum());
     }
 }

@@ -172,13 +172,13 @@ pub(super) fn add_scaled<K: Kernel, const N: usize>(
 /// Layers with the state of Adam.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Learner {
+pub(super) struct HeadOptimiser {
     pub(super) layers: Layers,
     momentum: Layers,
     power: Layers,
 }
 
-impl Learner {
+impl HeadOptimiser {
     pub(super) fn new(layers: Layers) -> Self {
         Self { layers, ..Zeroable::zeroed() }
     }

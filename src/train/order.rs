@@ -5,13 +5,13 @@ use std::sync::Arc;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::moments::Moments;
+use super::least_squares::Moments;
 use super::teacher::Teacher;
 use super::validate::{estimate, search_each};
 use super::{Games, TrainError, pick_positions};
 use crate::board::{Board, Position, Rules, Variant, squares};
-use crate::eval::proof::{Attempt, BANDS, ProofOrder, TRAITS};
-use crate::eval::{DISC, Weights};
+use crate::eval::proof::{BANDS, Candidate, ProofOrder, TRAITS};
+use crate::eval::{Score, Weights};
 use crate::kernel::Cpu;
 
 /// The empties of the positions that walks start from. Large ones are dear, so they are fewer.
@@ -98,8 +98,9 @@ impl Walk<'_> {
         for square in squares(variant.moves(before)) {
             let after = variant.child(before, square);
             let replies = variant.moves(after);
-            let shortfall = alpha * DISC + self.weights.evaluate_plainly(variant, after);
-            let traits = Attempt { before, square, after, replies, shortfall }.traits(variant);
+            let shortfall =
+                Score::from_discs(alpha) + self.weights.evaluate_plainly(variant, after);
+            let traits = Candidate { before, square, after, replies, shortfall }.traits(variant);
             let (fails, nodes) = self.teacher.measure_proof(variant, after, -alpha);
             trials.push(Trial {
                 traits: traits.map(|value| value as f32),

@@ -102,7 +102,7 @@ pub(crate) fn validate(
 }
 
 pub(super) fn estimate(weights: &Weights, position: &Position) -> Score {
-    Score::from_units(weights.evaluate_plainly(position.rules(), position.board()))
+    weights.evaluate_plainly(position.rules(), position.board())
 }
 
 /// Spreads `positions` over the threads. Each starts with empty tables, so results do not depend on

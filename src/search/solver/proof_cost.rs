@@ -1,25 +1,10 @@
 //! How many nodes it will take to prove that a move beats a bound, judged at a glance.
-//!
-//! The growth with empties, replies and shortfall is a regression on proofs from our own solves. The
-//! charge for risk was tuned on whole solves.
 
 use crate::board::{Bitboard, Variant};
-use crate::eval::DISC;
-
-/// The logarithm of the cost with 12 empties, a breadth of 1, and no shortfall or risk.
-const BASE: f64 = -1.35;
-const PER_EMPTY: f64 = 0.48;
-
-/// A move that looks this many discs better than it needs to be is typical of a proof.
-const USUAL_MARGIN: f64 = 19.0;
-const PER_DISC: f64 = 0.045;
-/// A margin counts for more in a larger problem.
-const PER_DISC_AND_EMPTY: f64 = 0.004;
-
-/// A move that may fail costs this much more for each disc that its shortfall exceeds these.
-const RISKS: [(f64, f64); 2] = [(-12.0, 0.105), (-4.0, 0.245)];
-/// Past this shortfall a move is sure to fail, and the risk grows no more.
-const LOST: f64 = 12.0;
+use crate::eval::{DISC, Score};
+use crate::search::params::proof_size::{
+    BASE, LOST, PER_DISC, PER_DISC_AND_EMPTY, PER_EMPTY, RISKS, USUAL_MARGIN,
+};
 
 const LEAST_SHORTFALL: i32 = -80;
 
@@ -56,7 +41,7 @@ const fn exponential(power: f64) -> f64 {
 
 /// How wide a move leaves the proof: about ten for each reply.
 #[inline(always)]
-pub(super) fn breadth<V: Variant>(variant: V, replies: Bitboard) -> i32 {
+pub(in crate::search) fn breadth<V: Variant>(variant: V, replies: Bitboard) -> i32 {
     let corners = replies & variant.rules().size.corners();
     (8 + 10 * replies.count_ones() + 6 * corners.count_ones()) as i32
 }
@@ -64,8 +49,8 @@ pub(super) fn breadth<V: Variant>(variant: V, replies: Bitboard) -> i32 {
 /// The cost of a move from a position with `empties`, which the evaluation puts `shortfall` below
 /// the score to beat. A side with many replies tends to keep them, so breadth is squared.
 #[inline(always)]
-pub(super) fn cost(empties: u8, breadth: i32, shortfall: i32) -> f32 {
-    let column = (shortfall + DISC / 2).div_euclid(DISC) - LEAST_SHORTFALL;
+pub(in crate::search) fn cost(empties: u8, breadth: i32, shortfall: Score) -> f32 {
+    let column = (shortfall.units() + DISC / 2).div_euclid(DISC) - LEAST_SHORTFALL;
     (breadth * breadth) as f32
         * UNIT_COSTS[usize::from(empties) % 64][column.clamp(0, 127) as usize]
 }
@@ -84,14 +69,14 @@ mod tests {
     #[test]
     fn costs_are_finite_and_rise_with_empties_replies_and_shortfall() {
         for empties in 0..63 {
-            for shortfall in (-24..32).map(|discs| discs * DISC) {
+            for shortfall in (-24..32).map(Score::from_discs) {
                 let here = cost(empties, 38, shortfall);
                 assert!(here < cost(empties + 1, 38, shortfall));
                 assert!(here < cost(empties, 48, shortfall));
-                assert!(here < cost(empties, 38, shortfall + DISC));
+                assert!(here < cost(empties, 38, shortfall + Score::from_discs(1)));
             }
-            assert!(cost(empties, 8, -129 * DISC) > 0.0);
-            assert!(cost(empties, 672, 129 * DISC) < f32::MAX / 1e6);
+            assert!(cost(empties, 8, Score::unclamped(-129 * DISC)) > 0.0);
+            assert!(cost(empties, 672, Score::unclamped(129 * DISC)) < f32::MAX / 1e6);
         }
     }
 }

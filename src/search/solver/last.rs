@@ -1,21 +1,16 @@
 //! The solver's bottom layer: the last four empties, unrolled, with no move generation.
-//!
-//! Like every solver function, these test whether the score is above `alpha`, and return a bound
-//! on the side of `alpha` where the score lies.
 
-use super::regions::quarter;
-use super::worker::Worker;
+use super::parity::quarter;
 use crate::board::{Bitboard, Board, Square, Variant};
 use crate::kernel::{enter, last_flip_count};
+use crate::search::bound::{Bound, Discs};
+use crate::search::threads::Worker;
 
-/// Below every score.
-pub(super) const NO_SCORE: i32 = -99;
-
-/// The best that the side to move can do on these squares, or `NO_SCORE` if it can play none.
+/// The best that the side to move can do on these squares, or `Discs::NONE` if it can play none.
 macro_rules! try_in_turn {
     ($worker:ident, $board:ident, $alpha:ident, $next:ident: $($square:ident => $rest:expr),+) => {{
         $worker.nodes += 1;
-        let mut best = NO_SCORE;
+        let mut best = Discs::NONE;
         $(
             let flips = $worker.variant.flips($board, $square);
             if flips != 0 {
@@ -35,14 +30,14 @@ macro_rules! or_after_pass {
     ($worker:ident.$try:ident($board:ident, $alpha:ident, $empty:expr)) => {{
         let (variant, empty) = ($worker.variant, $empty);
         match $worker.$try($board, $alpha, empty) {
-            NO_SCORE if variant.rules().set.no_pass => variant.final_score($board),
-            NO_SCORE => -enter!(
+            Discs::NONE if variant.rules().set.no_pass => Discs(variant.final_score($board)),
+            Discs::NONE => -enter!(
                 V::Kernel,
                 variant.kernel(),
                 ($worker, $board.passed(), (!$alpha, empty)),
                 #[inline(always)]
                 |worker, board, (alpha, empty)| match worker.$try(board, alpha, empty) {
-                    NO_SCORE => worker.variant.final_score(board),
+                    Discs::NONE => Discs(worker.variant.final_score(board)),
                     best => best,
                 },
             ),
@@ -54,7 +49,12 @@ macro_rules! or_after_pass {
 impl<V: Variant> Worker<'_, V> {
     /// `odd` is the quarters with an odd number of empties.
     #[inline(always)]
-    pub(super) fn last_four(&mut self, board: Board, alpha: i32, odd: Bitboard) -> i32 {
+    pub(in crate::search) fn last_four(
+        &mut self,
+        board: Board,
+        alpha: Discs,
+        odd: Bitboard,
+    ) -> Discs {
         let variant = self.variant;
         let empty = variant.empty(board);
         // Squares alone in their quarter come first. With three in one, that is the fourth.
@@ -76,13 +76,13 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn try_four(&mut self, board: Board, alpha: i32, [a, b, c, d]: [Square; 4]) -> i32 {
+    fn try_four(&mut self, board: Board, alpha: Discs, [a, b, c, d]: [Square; 4]) -> Discs {
         try_in_turn!(self, board, alpha, last_three:
             a => [b, c, d], b => [a, c, d], c => [d, a, b], d => [c, a, b])
     }
 
     #[inline(always)]
-    fn last_three(&mut self, board: Board, alpha: i32, empty: [Square; 3]) -> i32 {
+    fn last_three(&mut self, board: Board, alpha: Discs, empty: [Square; 3]) -> Discs {
         enter!(
             V::Kernel,
             self.variant.kernel(),
@@ -93,12 +93,12 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn try_three(&mut self, board: Board, alpha: i32, [a, b, c]: [Square; 3]) -> i32 {
+    fn try_three(&mut self, board: Board, alpha: Discs, [a, b, c]: [Square; 3]) -> Discs {
         try_in_turn!(self, board, alpha, last_two: a => [b, c], b => [a, c], c => [a, b])
     }
 
     #[inline(always)]
-    fn last_two(&mut self, board: Board, alpha: i32, empty: [Square; 2]) -> i32 {
+    fn last_two(&mut self, board: Board, alpha: Discs, empty: [Square; 2]) -> Discs {
         enter!(
             V::Kernel,
             self.variant.kernel(),
@@ -109,22 +109,23 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn try_two(&mut self, board: Board, alpha: i32, [a, b]: [Square; 2]) -> i32 {
+    fn try_two(&mut self, board: Board, alpha: Discs, [a, b]: [Square; 2]) -> Discs {
         try_in_turn!(self, board, alpha, last_one: a => b, b => a)
     }
 
     #[inline(always)]
-    fn last_one(&mut self, board: Board, alpha: i32, square: Square) -> i32 {
+    fn last_one(&mut self, board: Board, alpha: Discs, square: Square) -> Discs {
         self.nodes += 1;
         if !V::TUNED {
             return last_one_plainly(self.variant, board, square);
         }
-        let if_taken = 2 * board.player.count_ones() as i32 + 2 - self.variant.rules().size.area();
+        let if_taken =
+            Discs(2 * board.player.count_ones() as i32 + 2 - self.variant.rules().size.area());
         let flips = last_flip_count(board.player, square.index());
         if flips != 0 {
             return if_taken + 2 * flips;
         }
-        let if_left = if if_taken > 0 { if_taken } else { if_taken - 2 };
+        let if_left = if if_taken > Discs(0) { if_taken } else { if_taken - 2 };
         if if_left <= alpha {
             return if_left;
         }
@@ -135,12 +136,12 @@ impl<V: Variant> Worker<'_, V> {
     }
 }
 
-fn last_one_plainly<V: Variant>(variant: V, board: Board, square: Square) -> i32 {
-    if variant.flips(board, square) != 0 {
+fn last_one_plainly<V: Variant>(variant: V, board: Board, square: Square) -> Discs {
+    Discs(if variant.flips(board, square) != 0 {
         -variant.child(board, square).lead()
     } else if variant.passes(board) {
         variant.child(board.passed(), square).lead()
     } else {
         variant.final_score(board)
-    }
+    })
 }

@@ -2,46 +2,39 @@
 
 use arrayvec::ArrayVec;
 
-use super::last::NO_SCORE;
-use super::regions::{odd_quarters, quarter};
-use super::worker::Worker;
+use super::parity::{odd_quarters, quarter};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof;
 use crate::kernel::{Kernel, enter};
+use crate::search::bound::{Bound, Discs};
+use crate::search::counters::Counter;
+use crate::search::params;
+use crate::search::threads::Worker;
 
 /// This layer takes every position with up to this many empties. It has room for 15.
-pub(super) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
-
-/// From this many, a position's children are looked for in the thread's cache.
-const FEWEST_LOOKING_UP: u32 = 7;
-
-/// What makes a move a later choice.
-const PER_REPLY: u32 = 4;
-const PER_CORNER_REPLY: u32 = 3;
-const NO_CORNER: u32 = 1;
-const EVEN_REGION: u32 = 2;
-const NOT_ALONE: u32 = 1;
-
-/// Stability is tried only if it would cut with this many more of the opponent's discs unstable
-/// than there are empties.
-const FEWEST_UNSTABLE: i32 = 3;
+pub(in crate::search) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the score is above `alpha`.
     #[inline(always)]
-    pub(super) fn solve_shallow(&mut self, board: Board, moves: Bitboard, alpha: i32) -> i32 {
+    pub(in crate::search) fn solve_shallow(
+        &mut self,
+        board: Board,
+        moves: Bitboard,
+        alpha: Discs,
+    ) -> Discs {
         match self.empties(board) {
-            6.. => self.sorted(board, alpha, moves),
+            6.. => self.fastest_first(board, alpha, moves),
             5 => self.last_five(board, alpha, moves),
             _ => self.solve_tiny(board, alpha),
         }
     }
 
     /// A root so near the end that the layers have nothing to offer.
-    fn solve_tiny(&mut self, board: Board, alpha: i32) -> i32 {
+    fn solve_tiny(&mut self, board: Board, alpha: Discs) -> Discs {
         self.nodes += 1;
         let rules = self.variant.rules();
-        let mut best = NO_SCORE;
+        let mut best = Discs::NONE;
         for square in squares(rules.moves(board)) {
             best = best.max(-self.solve_tiny(rules.child(board, square), !alpha));
             if best > alpha {
@@ -49,40 +42,42 @@ impl<V: Variant> Worker<'_, V> {
             }
         }
         match best {
-            NO_SCORE if rules.passes(board) => -self.solve_tiny(board.passed(), !alpha),
-            NO_SCORE => rules.final_score(board),
+            Discs::NONE if rules.passes(board) => -self.solve_tiny(board.passed(), !alpha),
+            Discs::NONE => Discs(rules.final_score(board)),
             _ => best,
         }
     }
 
     /// An upper bound no greater than `alpha`, if the opponent's stable discs give one.
     #[inline(always)]
-    pub(super) fn stability_cut(&self, board: Board, alpha: i32) -> Option<i32> {
+    pub(in crate::search) fn stability_cut(&self, board: Board, alpha: Discs) -> Option<Discs> {
         if !V::TUNED {
             return None;
         }
         let area = self.variant.rules().size.area();
-        let doubtful = self.variant.empty(board).count_ones() as i32 + FEWEST_UNSTABLE;
-        if area - 2 * (board.opponent.count_ones() as i32 - doubtful) > alpha {
+        let doubtful = self.variant.empty(board).count_ones() as i32 + params::fewest_unstable();
+        if Discs(area - 2 * (board.opponent.count_ones() as i32 - doubtful)) > alpha {
             return None;
         }
         let stable = self.variant.opponents_stable(board);
-        Some(area - 2 * stable.count_ones() as i32).filter(|&most| most <= alpha)
+        let most = Discs(area - 2 * stable.count_ones() as i32);
+        Counter::StabilityCuts.add_if(most <= alpha);
+        (most <= alpha).then_some(most)
     }
 
     /// For a side with no move.
     #[inline(always)]
-    fn pass_or_end(&mut self, board: Board, alpha: i32) -> i32 {
+    fn pass_or_end(&mut self, board: Board, alpha: Discs) -> Discs {
         let replies = self.variant.moves(board.passed());
         if replies == 0 || self.variant.rules().set.no_pass {
-            self.variant.final_score(board)
+            Discs(self.variant.final_score(board))
         } else {
             -self.solve_shallow(board.passed(), replies, !alpha)
         }
     }
 
     #[inline(always)]
-    fn last_five(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
+    fn last_five(&mut self, board: Board, alpha: Discs, moves: Bitboard) -> Discs {
         enter!(
             V::Kernel,
             self.variant.kernel(),
@@ -94,7 +89,7 @@ impl<V: Variant> Worker<'_, V> {
 
     /// Moves are ordered by where they lie, without looking at what they do.
     #[inline(always)]
-    fn last_five_node(&mut self, board: Board, alpha: i32, mut moves: Bitboard) -> i32 {
+    fn last_five_node(&mut self, board: Board, alpha: Discs, mut moves: Bitboard) -> Discs {
         self.nodes += 1;
         if let Some(bound) = self.stability_cut(board, alpha) {
             return bound;
@@ -106,7 +101,7 @@ impl<V: Variant> Worker<'_, V> {
         let empty = variant.empty(board);
         let (odd, corners) = (odd_quarters(variant, empty), variant.rules().size.corners());
         let alone = !variant.kernel().neighbours(empty);
-        let mut best = NO_SCORE;
+        let mut best = Discs::NONE;
         while moves != 0 && best <= alpha {
             let square = Square::first_of(prefer(prefer(prefer(moves, alone), odd), corners));
             moves ^= square.bit();
@@ -117,26 +112,27 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn sorted(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
+    fn fastest_first(&mut self, board: Board, alpha: Discs, moves: Bitboard) -> Discs {
         enter!(
             V::Kernel,
             self.variant.kernel(),
             (self, board, (alpha, moves)),
             #[inline(always)]
-            |worker, board, (alpha, moves)| worker.sorted_node(board, alpha, moves),
+            |worker, board, (alpha, moves)| worker.fastest_first_node(board, alpha, moves),
         )
     }
 
     /// Moves that leave the fewest replies go first.
     #[inline(always)]
-    fn sorted_node(&mut self, board: Board, alpha: i32, moves: Bitboard) -> i32 {
+    fn fastest_first_node(&mut self, board: Board, alpha: Discs, moves: Bitboard) -> Discs {
         self.nodes += 1;
         if moves == 0 {
             return self.pass_or_end(board, alpha);
         }
         let variant = self.variant;
         let empty = variant.empty(board);
-        let known = self.memory.cache.probe(board);
+        Counter::ShallowSolverNodes.add();
+        let known = self.data.endgame_cache.probe(board);
         if let Some(bound) = known.settles(alpha) {
             return bound;
         }
@@ -153,19 +149,19 @@ impl<V: Variant> Worker<'_, V> {
         for square in squares(moves) {
             let flips = variant.flips(board, square);
             let child = board.with_move(square, flips);
-            if empty.count_ones() >= FEWEST_LOOKING_UP {
-                let most = i32::from(self.memory.cache.probe(child).upper);
+            if empty.count_ones() >= params::shallow_etc_from() {
+                let most = self.data.endgame_cache.probe(child).upper();
                 if -most > alpha {
                     return -most;
                 }
             }
             let replies = variant.moves(child);
             let is = |set: Bitboard| (set >> square.index()) as u32 & 1;
-            let cost = PER_REPLY * replies.count_ones()
-                + PER_CORNER_REPLY * (replies & corners).count_ones()
-                + NO_CORNER * is(!corners)
-                + EVEN_REGION * is(!odd)
-                + NOT_ALONE * is(crowded)
+            let cost = params::shallow_per_reply() * replies.count_ones()
+                + params::shallow_per_corner_reply() * (replies & corners).count_ones()
+                + params::shallow_no_corner() * is(!corners)
+                + params::shallow_even_region() * is(!odd)
+                + params::shallow_not_alone() * is(crowded)
                 + 1;
             let rank =
                 (cost * is(!remembered)) << 10 | (square.index() << 4 | children.len()) as u32;
@@ -173,7 +169,7 @@ impl<V: Variant> Worker<'_, V> {
             children.push((flips, replies));
         }
 
-        let mut best = NO_SCORE;
+        let mut best = Discs::NONE;
         let square = loop {
             let (place, square) = (next as usize % 16, Square::from_low_bits(next >> 4));
             ranks[place] = u32::MAX;
@@ -182,7 +178,7 @@ impl<V: Variant> Worker<'_, V> {
             best = best.max(-if empty.count_ones() == 6 {
                 self.last_five(child, !alpha, replies)
             } else {
-                self.sorted(child, !alpha, replies)
+                self.fastest_first(child, !alpha, replies)
             });
             if best > alpha {
                 break square;
@@ -192,7 +188,7 @@ impl<V: Variant> Worker<'_, V> {
                 break square;
             }
         };
-        self.memory.cache.store(board, known.with(alpha, best, square));
+        self.data.endgame_cache.store(board, known.with(alpha, best, square));
         best
     }
 }

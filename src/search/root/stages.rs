@@ -1,49 +1,51 @@
 //! Which searches iterative deepening makes, and in what order.
 
-use super::split::Task;
-use super::{Plan, Selectivity};
-
-/// The last midgame search before a search to the end stops this many moves short of it.
-const MIDGAME_STOPS_SHORT: u8 = 12;
-
-/// Against a deadline the search to the end may never finish, so the midgame search goes further.
-const TIMED_MIDGAME_STOPS_SHORT: u8 = 6;
-
-/// Against a deadline, the search deepens by two moves at a time from this depth of the root's
-/// children. The last depth is searched whether or not it is in stride.
-const FIRST_STRIDE: u8 = 5;
-
-/// From how many empties each selective search saves the next more than it costs. The second
-/// is so like its neighbours that it pays last.
-const PAYS_FROM: [u8; 4] = [16, 27, 21, 26];
-const WORTH_HAVING_FROM: [u8; 4] = [14, 16, 17, 18];
+use crate::search::params;
+use crate::search::plan::Plan;
+use crate::search::selectivity::Selectivity;
+use crate::search::threads::Task;
 
 /// The searches that lead up to what `plan` asks for, each as the task for the root's children.
-pub(super) fn stages(plan: &Plan, empties: u8, selective: bool) -> impl Iterator<Item = Task> {
+pub(in crate::search) fn stages(
+    plan: &Plan,
+    empties: u8,
+    selective: bool,
+) -> impl Iterator<Item = Task> {
     let is_timed = plan.time.is_some();
     // Beyond this depth, the first search to the end costs less and says more.
     let preparation = match (selective, is_timed) {
-        (true, true) => empties.saturating_sub(TIMED_MIDGAME_STOPS_SHORT),
-        (true, false) => empties.saturating_sub(MIDGAME_STOPS_SHORT),
+        (true, true) => empties.saturating_sub(params::timed_midgame_stops_short()),
+        (true, false) => empties.saturating_sub(params::midgame_stops_short()),
         (false, true) => empties.saturating_sub(8),
         (false, false) => empties.saturating_sub(8) / 2,
     };
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
-    // Against a deadline any stage may be the last, so each is worth having for its own sake.
-    let pays_from = if is_timed { WORTH_HAVING_FROM } else { PAYS_FROM };
-    let pays = move |rung: Selectivity| selective && empties >= pays_from[rung.rung()];
-    let rungs = Selectivity::ALL
+    let pays_from = if is_timed {
+        [
+            params::timed_pass74_from(),
+            params::timed_pass87_from(),
+            params::timed_pass95_from(),
+            params::timed_pass99_from(),
+        ]
+    } else {
+        [params::pass74_from(), params::pass87_from(), params::pass95_from(), params::pass99_from()]
+    };
+    let pays = move |pass: Selectivity| selective && empties >= pays_from[pass.index()];
+    let passes = Selectivity::ALL
         .into_iter()
-        .filter(move |&rung| Some(rung) == finish || (Some(rung) < finish && pays(rung)));
+        .filter(move |&pass| Some(pass) == finish || (Some(pass) < finish && pays(pass)));
     // Searches that stop with the same side to move agree more, so each prepares the next better.
     let is_in_stride = move |depth: u8| (empties - depth).is_multiple_of(2);
     (1..deepest)
         .filter(move |&depth| {
-            !is_timed || depth < FIRST_STRIDE || depth + 1 == deepest || is_in_stride(depth)
+            !is_timed
+                || depth < params::first_stride()
+                || depth + 1 == deepest
+                || is_in_stride(depth)
         })
         .map(|depth| Task::Midgame { depth })
-        .chain(rungs.map(move |selectivity| Task::Endgame { empties: empties - 1, selectivity }))
+        .chain(passes.map(move |selectivity| Task::Endgame { empties: empties - 1, selectivity }))
 }
 
 #[cfg(test)]

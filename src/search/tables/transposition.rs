@@ -12,35 +12,35 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, fence};
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Selectivity;
 use crate::board::{Board, Square};
-use crate::eval::MAX_SCORE;
+use crate::eval::Score;
 use crate::kernel::{LargeArray, OutOfMemory, SharedWords, prefetch};
+use crate::search::selectivity::Selectivity;
 
 /// How thoroughly a position was searched. A result serves any search with no greater draft.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
-pub(super) struct Draft(u16);
+pub(in crate::search) struct Draft(u16);
 
 impl Draft {
     /// A midgame search is always shallower than the number of empties.
     #[inline(always)]
-    pub(super) fn midgame(depth: u8) -> Self {
+    pub(in crate::search) fn midgame(depth: u8) -> Self {
         Self(u16::from(depth) << 3)
     }
 
     #[inline(always)]
-    pub(super) fn endgame(empties: u8, selectivity: Selectivity) -> Self {
-        Self(u16::from(empties) << 3 | selectivity.rung() as u16)
+    pub(in crate::search) fn endgame(empties: u8, selectivity: Selectivity) -> Self {
+        Self(u16::from(empties) << 3 | selectivity.index() as u16)
     }
 }
 
-/// A copy of what is known about one position. Bounds are in fractions of a disc.
+/// A copy of what is known about one position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Entry {
-    lower: i16,
-    upper: i16,
+pub(in crate::search) struct Entry {
+    lower: Score,
+    upper: Score,
     draft: Draft,
     best: u8,
     generation: u8,
@@ -51,10 +51,15 @@ const NO_MOVE: u8 = 64;
 impl Entry {
     /// The result of a fail-soft search between `alpha` and `beta`.
     #[inline(always)]
-    pub(super) fn new(draft: Draft, (alpha, beta): (i32, i32), score: i32, best: Square) -> Self {
+    pub(in crate::search) fn new(
+        draft: Draft,
+        (alpha, beta): (Score, Score),
+        score: Score,
+        best: Square,
+    ) -> Self {
         Self {
-            lower: if score > alpha { score } else { -MAX_SCORE } as i16,
-            upper: if score < beta { score } else { MAX_SCORE } as i16,
+            lower: if score > alpha { score } else { -Score::MAX },
+            upper: if score < beta { score } else { Score::MAX },
             draft,
             best: if score > alpha { best.index() as u8 } else { NO_MOVE },
             generation: 0,
@@ -62,20 +67,20 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub(super) fn best(self) -> Option<Square> {
+    pub(in crate::search) fn best(self) -> Option<Square> {
         Square::from_index(self.best.into())
     }
 
     /// The best move, if a search to the end found it. A midgame search ignores what a proof costs.
     #[inline(always)]
-    pub(super) fn best_to_the_end(self, empties: u8) -> Option<Square> {
+    pub(in crate::search) fn best_to_the_end(self, empties: u8) -> Option<Square> {
         self.best().filter(|_| self.draft >= Draft::midgame(empties))
     }
 
     /// The bound that answers whether the score is above `alpha`, if there is one.
     #[inline(always)]
-    pub(super) fn settles(self, draft: Draft, alpha: i32) -> Option<i32> {
-        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+    pub(in crate::search) fn settles(self, draft: Draft, alpha: Score) -> Option<Score> {
+        let Self { lower, upper, .. } = self;
         if self.draft < draft || (lower <= alpha && alpha < upper) {
             None
         } else {
@@ -157,7 +162,7 @@ const LINES_PER_STEP: usize = 2 * LINES_PER_MIB;
 /// Enough for a search of a millisecond or two.
 const LINES_AT_FIRST: usize = LINES_PER_MIB / 16;
 
-pub(super) struct Table {
+pub(in crate::search) struct TranspositionTable {
     lines: LargeArray<SharedWords>,
     /// Never more than there are.
     in_use: AtomicUsize,
@@ -165,8 +170,8 @@ pub(super) struct Table {
     generation: u8,
 }
 
-impl Table {
-    pub(super) fn new(mib: usize) -> Result<Self, OutOfMemory> {
+impl TranspositionTable {
+    pub(in crate::search) fn new(mib: usize) -> Result<Self, OutOfMemory> {
         let lines = LargeArray::zeroed(mib.max(1).saturating_mul(LINES_PER_MIB))?;
         let mut table = Self { lines, in_use: LINES_AT_FIRST.into(), generation: 1 };
         // So that the first page is there before the first search needs it.
@@ -174,20 +179,20 @@ impl Table {
         Ok(table)
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(in crate::search) fn clear(&mut self) {
         let in_use = std::mem::replace(self.in_use.get_mut(), LINES_AT_FIRST);
         self.lines[..in_use].fill_with(Zeroable::zeroed);
         self.generation = 1;
     }
 
     /// Makes everything stored so far the first to be replaced.
-    pub(super) fn age(&mut self) {
+    pub(in crate::search) fn age(&mut self) {
         self.generation = self.generation % u8::MAX + 1;
     }
 
     /// Takes one step if this search has filled a fair share of the table. `may_wait` allows for a
     /// new page, which can take milliseconds. Only one thread may call this.
-    pub(super) fn grow_if_crowded(&self, may_wait: bool) {
+    pub(in crate::search) fn grow_if_crowded(&self, may_wait: bool) {
         const SAMPLE: usize = 32;
         let in_use = self.in_use.load(Relaxed);
         let most = if may_wait { self.lines.len() } else { self.lines.len().min(LINES_PER_STEP) };
@@ -230,12 +235,12 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, board: Board) {
+    pub(in crate::search) fn prefetch(&self, board: Board) {
         prefetch(self.line(board));
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, board: Board) -> Option<Entry> {
+    pub(in crate::search) fn probe(&self, board: Board) -> Option<Entry> {
         for slot in slots(self.line(board)) {
             let before = slot.sequence.load(Acquire);
             if slot.holds(board) {
@@ -248,7 +253,7 @@ impl Table {
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, board: Board, entry: Entry) {
+    pub(in crate::search) fn store(&self, board: Board, entry: Entry) {
         let [first, second] = slots(self.line(board));
         let worth = |old: Entry| (old.generation == self.generation, old.draft);
         let take_first = first.holds(board)
@@ -268,20 +273,21 @@ mod tests {
     use super::*;
 
     fn numbered(number: u64) -> (Board, Entry) {
-        let (score, square) = ((number % 4001) as i32, Square::from_low_bits(number as u32));
+        let (score, square) =
+            (Score::from_units((number % 4001) as i32), Square::from_low_bits(number as u32));
         let board = Board { player: number + 1, opponent: number << 32 };
         (
             board,
             Entry {
                 generation: 1,
-                ..Entry::new(Draft::midgame(5), (-1, MAX_SCORE), score, square)
+                ..Entry::new(Draft::midgame(5), (-Score::UNIT, Score::MAX), score, square)
             },
         )
     }
 
     #[test]
     fn growing_keeps_what_was_stored_and_stops_at_the_size_asked_for() {
-        let table = Table::new(7).unwrap();
+        let table = TranspositionTable::new(7).unwrap();
         for number in 0..300_000 {
             let (board, entry) = numbered(number);
             table.store(board, entry);
@@ -295,7 +301,7 @@ mod tests {
 
     #[test]
     fn racing_threads_never_read_a_torn_entry() {
-        let table = &Table::new(1).unwrap();
+        let table = &TranspositionTable::new(1).unwrap();
         let rivals: &Vec<_> = &(0..)
             .map(numbered)
             .filter(|&(board, _)| std::ptr::eq(table.line(board), &table.lines[0]))

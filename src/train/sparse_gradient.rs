@@ -2,8 +2,8 @@
 
 use bytemuck::Zeroable;
 
+use super::float_network::{MINIBATCH, Trace};
 use super::head::add_scaled;
-use super::student::{MINIBATCH, Trace};
 use crate::eval::patterns::{PHASES, ROTATIONS};
 use crate::kernel::{Kernel, ROW_WIDTH, prefetch};
 
@@ -19,7 +19,7 @@ const DAMPING: f32 = 4.0;
 
 /// The gradient of one shape's rows.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct SparseGradient {
     /// For each row, its place in `rows` and `sums`, from 1; 0 if it has none.
     places: Vec<u16>,
     used: u16,
@@ -28,7 +28,7 @@ pub(super) struct Tally {
     sums: Vec<FloatRow>,
 }
 
-impl Tally {
+impl SparseGradient {
     #[inline(always)]
     pub(super) fn collect<K: Kernel>(
         &mut self,

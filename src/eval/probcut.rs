@@ -9,13 +9,13 @@ const TERMS: usize = 7;
 
 /// Two searches of one position. A `deep` of `empties` is the exact result.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Comparison {
+pub(crate) struct DepthPair {
     pub(crate) empties: u8,
     pub(crate) shallow: u8,
     pub(crate) deep: u8,
 }
 
-impl Comparison {
+impl DepthPair {
     /// The largest positions that calibration solves.
     pub(crate) const MOST_EMPTIES_SOLVED: u8 = 24;
 
@@ -35,15 +35,15 @@ impl Comparison {
     }
 }
 
-/// Coefficients of [`Comparison::terms`], giving a standard deviation in discs.
+/// Coefficients of [`DepthPair::terms`], giving a standard deviation in discs.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
-pub(crate) struct Spread {
+pub(crate) struct ProbCutModel {
     pub(crate) midgame: [f32; TERMS],
     pub(crate) endgame: [f32; TERMS],
 }
 
-impl Spread {
+impl ProbCutModel {
     /// The same for every pair of searches: what weights have until they are calibrated.
     pub(crate) const fn flat(discs: f32) -> Self {
         let mut coefficients = [0.0; TERMS];
@@ -51,9 +51,9 @@ impl Spread {
         Self { midgame: coefficients, endgame: coefficients }
     }
 
-    pub(crate) fn discs(&self, comparison: Comparison) -> f32 {
-        let coefficients = if comparison.reaches_the_end() { self.endgame } else { self.midgame };
-        let sum: f32 = comparison.terms().iter().zip(coefficients).map(|(a, b)| a * b).sum();
+    pub(crate) fn discs(&self, pair: DepthPair) -> f32 {
+        let coefficients = if pair.reaches_the_end() { self.endgame } else { self.midgame };
+        let sum: f32 = pair.terms().iter().zip(coefficients).map(|(a, b)| a * b).sum();
         if sum.is_nan() { 64.0 } else { sum.clamp(0.75, 64.0) }
     }
 }

@@ -8,9 +8,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::head::{Layers, Learner, Pass, add_scaled};
+use super::head::{HeadOptimiser, Layers, Pass, add_scaled};
 use super::samples::{Sample, Samples};
-use super::tally::{FloatRow, Tally, prefetch_row};
+use super::sparse_gradient::{FloatRow, SparseGradient, prefetch_row};
 use crate::board::{Symmetry, Variant};
 use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, STARTS, phase, tables};
 use crate::eval::{Layout, Network, scale};
@@ -21,10 +21,10 @@ pub(super) const MINIBATCH: usize = 4096;
 /// Errors of more discs than this count linearly, so that wild positions do not drown the rest.
 pub(super) const HUBER_DISCS: f32 = 5.0;
 
-pub(super) struct Student {
+pub(super) struct FloatNetwork {
     layout: Layout,
     pub(super) rows: LargeArray<FloatRow>,
-    pub(super) heads: Vec<Learner>,
+    pub(super) heads: Vec<HeadOptimiser>,
 }
 
 /// What the first half of a step leaves for the second, for one phase.
@@ -42,10 +42,10 @@ pub(super) struct Trace {
 pub(super) struct Workspace {
     traces: [Trace; PHASES],
     /// By stage, then by shape.
-    tallies: Vec<Tally>,
+    gradients: Vec<SparseGradient>,
 }
 
-impl Student {
+impl FloatNetwork {
     pub(super) fn random(seed: u64, layout: Layout) -> Result<Self, OutOfMemory> {
         let mut rows = LargeArray::<FloatRow>::zeroed(layout.rows())?;
         // Sums start inside the clipped range, thanks to the small table whose rows are all common.
@@ -54,7 +54,7 @@ impl Student {
             set[smallest.clone().unwrap_or_default()].fill([0.25; ROW_WIDTH]);
         }
         let layers = Layers::random(&mut ChaCha8Rng::seed_from_u64(seed));
-        Ok(Self { layout, rows, heads: vec![Learner::new(layers); PHASES] })
+        Ok(Self { layout, rows, heads: vec![HeadOptimiser::new(layers); PHASES] })
     }
 
     /// If `layout` has more stages than the network, they start as copies.
@@ -66,7 +66,7 @@ impl Student {
         }
         let heads =
             network.heads.iter().map(|head| Layers::from_integers(head, &network.by_empties));
-        Ok(Self { layout, rows, heads: heads.map(Learner::new).collect() })
+        Ok(Self { layout, rows, heads: heads.map(HeadOptimiser::new).collect() })
     }
 
     pub(super) fn to_integers(&self) -> Result<Network, OutOfMemory> {
@@ -93,7 +93,7 @@ impl Student {
         rate: f32,
         workspace: &mut Workspace,
     ) -> f32 {
-        let (kernel, Workspace { traces, tallies }) = (variant.kernel(), workspace);
+        let (kernel, Workspace { traces, gradients }) = (variant.kernel(), workspace);
         let phases = self.heads.par_iter_mut().zip(traces.par_iter_mut()).enumerate();
         let errors: Vec<f32> = phases
             .map(|(phase, (head, trace))| {
@@ -125,16 +125,16 @@ impl Student {
                 STARTS.windows(2).map_while(|table| rest.split_off_mut(..table[1] - table[0]));
             tables.extend(own.enumerate().map(|table| (table, &traces[stage.clone()])));
         }
-        tallies.resize_with(tables.len(), Tally::default);
-        tables.into_par_iter().zip(tallies).for_each(|(((shape, table), traces), tally)| {
+        gradients.resize_with(tables.len(), SparseGradient::default);
+        tables.into_par_iter().zip(gradients).for_each(|(((shape, table), traces), gradient)| {
             enter!(
                 V::Kernel,
                 kernel,
-                (table, tally, traces),
+                (table, gradient, traces),
                 #[inline(always)]
-                |table, tally, traces| {
-                    tally.collect(kernel, traces, shape, table.len());
-                    tally.apply(kernel, table, power, rate);
+                |table, gradient, traces| {
+                    gradient.collect(kernel, traces, shape, table.len());
+                    gradient.apply(kernel, table, power, rate);
                 },
             );
         });
@@ -203,13 +203,13 @@ mod tests {
     use crate::board::testing::{random_position, seeded};
     use crate::board::{Rules, Size, Tuned};
     use crate::eval::tests::one_stage_weights;
-    use crate::eval::{DISC, Model, Weights};
+    use crate::eval::{Model, Weights};
     use crate::kernel::Portable;
 
     #[test]
     fn every_stage_starts_from_the_rows_of_a_network_that_has_only_one() {
         let Model::Network(old) = one_stage_weights().model else { panic!("it is a network") };
-        let student = Student::from_integers(&old, Layout::newest(Size::Eight)).unwrap();
+        let student = FloatNetwork::from_integers(&old, Layout::newest(Size::Eight)).unwrap();
         let new = student.to_integers().unwrap();
         assert_eq!([old.layout, new.layout].map(|layout| layout.stages().len()), [1, 3]);
         assert!((0..PHASES).all(|phase| new.rows_for(phase) == old.rows_for(phase)));
@@ -219,7 +219,7 @@ mod tests {
     fn the_integer_network_agrees_with_the_one_that_is_trained() {
         let weights = Weights::embedded(Size::Eight).unwrap();
         let Model::Network(network) = &weights.model else { panic!("a network ships") };
-        let student = Student::from_integers(network, network.layout).unwrap();
+        let student = FloatNetwork::from_integers(network, network.layout).unwrap();
         let again = Weights { model: Model::Network(student.to_integers().unwrap()), ..*weights };
         assert_eq!(again.checksum(), weights.checksum());
 
@@ -233,7 +233,7 @@ mod tests {
                 let pass = Pass::new(Portable, student.heads[phase].layers);
                 let rows = &student.rows[student.layout.first_row(phase)..];
                 let (float, _) = pass.forward(&features, &clipped_sums(Portable, rows, &features));
-                let integer = weights.evaluate(variant, board, moves) as f32 / DISC as f32;
+                let integer = weights.evaluate(variant, board, moves).discs() as f32;
                 differences.push((float.clamp(-64.0, 64.0) - integer).abs());
             }
         }

@@ -6,7 +6,9 @@
 use bytemuck::Zeroable;
 
 use crate::board::{Bitboard, Board, Square};
+use crate::eval::Score;
 use crate::kernel::{LargeArray, OutOfMemory, prefetch};
+use crate::search::bound::Bound;
 
 /// One huge page.
 const SLOTS: usize = 1 << 15;
@@ -17,17 +19,17 @@ const MOST_RECORDED: usize = 18;
 /// What is known of one position's moves. Scores are for the side that makes them.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-pub(super) struct Slot {
+pub(in crate::search) struct Slot {
     player: u64,
     opponent: u64,
     /// The moves that have a score.
-    pub(super) known: Bitboard,
+    pub(in crate::search) known: Bitboard,
     /// By the move's place among the legal ones.
-    scores: [i16; MOST_RECORDED],
+    scores: [Score; MOST_RECORDED],
     /// The best score so far, even of a move beyond those recorded.
-    pub(super) best: i16,
+    pub(in crate::search) best: Score,
     /// Whether any move that was scored comes near a wipe-out.
-    pub(super) is_perilous: bool,
+    pub(in crate::search) is_near_wipe_out: bool,
     generation: u8,
 }
 
@@ -39,12 +41,12 @@ impl Slot {
 
     /// For a `square` that is known.
     #[inline(always)]
-    pub(super) fn score(&self, legal: Bitboard, square: Square) -> i16 {
+    pub(in crate::search) fn score(&self, legal: Bitboard, square: Square) -> Score {
         self.scores[Self::place(legal, square)]
     }
 
     #[inline(always)]
-    pub(super) fn record(&mut self, legal: Bitboard, square: Square, score: i16) {
+    pub(in crate::search) fn record(&mut self, legal: Bitboard, square: Square, score: Score) {
         self.best = self.best.max(score);
         if let Some(recorded) = self.scores.get_mut(Self::place(legal, square)) {
             *recorded = score;
@@ -53,18 +55,18 @@ impl Slot {
     }
 }
 
-pub(super) struct Estimates {
+pub(in crate::search) struct EvalCache {
     slots: LargeArray<Slot>,
     /// Slots of any other generation are empty.
     generation: u8,
 }
 
-impl Estimates {
-    pub(super) fn new() -> Result<Self, OutOfMemory> {
+impl EvalCache {
+    pub(in crate::search) fn new() -> Result<Self, OutOfMemory> {
         Ok(Self { slots: LargeArray::zeroed(SLOTS)?, generation: 0 })
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(in crate::search) fn clear(&mut self) {
         self.generation = self.generation.wrapping_add(1);
         if self.generation == 0 {
             self.slots.fill(Slot::zeroed());
@@ -77,19 +79,19 @@ impl Estimates {
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, board: Board) {
+    pub(in crate::search) fn prefetch(&self, board: Board) {
         prefetch(&self.slots[Self::index(board)]);
     }
 
     /// Takes the slot over if another position has it.
     #[inline(always)]
-    pub(super) fn open(&mut self, board: Board) -> &mut Slot {
+    pub(in crate::search) fn open(&mut self, board: Board) -> &mut Slot {
         let (slot, generation) = (&mut self.slots[Self::index(board)], self.generation);
         let differs = (slot.player ^ board.player) | (slot.opponent ^ board.opponent);
         if differs | u64::from(slot.generation ^ generation) != 0 {
             (slot.player, slot.opponent, slot.generation) =
                 (board.player, board.opponent, generation);
-            (slot.known, slot.best, slot.is_perilous) = (0, i16::MIN, false);
+            (slot.known, slot.best, slot.is_near_wipe_out) = (0, Score::NONE, false);
         }
         slot
     }
@@ -102,12 +104,12 @@ mod tests {
     #[test]
     fn nothing_outlives_a_clearing_even_when_the_generation_comes_round() {
         let (board, square) = (Board { player: 2, opponent: 4 }, Square::first_of(8));
-        let mut estimates = Estimates::new().unwrap();
+        let mut cache = EvalCache::new().unwrap();
         for clearings in [1, 255, 256, 257] {
-            estimates.open(board).record(square.bit(), square, 7);
-            assert_eq!(estimates.open(board).known, square.bit());
-            (0..clearings).for_each(|_| estimates.clear());
-            assert_eq!(estimates.open(board).known, 0, "{clearings}");
+            cache.open(board).record(square.bit(), square, Score::UNIT);
+            assert_eq!(cache.open(board).known, square.bit());
+            (0..clearings).for_each(|_| cache.clear());
+            assert_eq!(cache.open(board).known, 0, "{clearings}");
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::Bitboard;
 #[cfg(target_arch = "x86_64")]
-use super::picks::Picks;
+use super::shuffle_masks::ShuffleMasks;
 
 /// Up to 10 squares each.
 pub(super) const LONG: usize = 32;
@@ -23,7 +23,7 @@ pub(crate) type List = ([u8; 16], usize);
 
 /// The lists, prepared for each way of reading them.
 #[repr(C, align(64))]
-pub(crate) struct Digits {
+pub(crate) struct PatternIndexer {
     /// For each row of the board and each byte in it, what its squares add to each number. They are
     /// apart so that no entry straddles a cache line.
     long: [[[u16; LONG]; 256]; 8],
@@ -37,12 +37,12 @@ pub(crate) struct Digits {
     /// Likewise for the binary lists.
     pub(super) binary_used: u64,
     #[cfg(target_arch = "x86_64")]
-    pub(super) picks: Picks,
+    pub(super) masks: ShuffleMasks,
 }
 
-impl Digits {
+impl PatternIndexer {
     pub(crate) const fn new(lists: [List; LISTS]) -> Self {
-        let mut digits = Self {
+        let mut indexer = Self {
             long: [[[0; LONG]; 256]; 8],
             short: [[[0; SHORT]; 256]; 8],
             binary: [[0; 256]; 8],
@@ -50,20 +50,20 @@ impl Digits {
             values: [[0; 64]; 6],
             binary_used: 0,
             #[cfg(target_arch = "x86_64")]
-            picks: Picks::NONE,
+            masks: ShuffleMasks::NONE,
         };
         let mut index = 0;
         while index < 16 * LISTS {
             let (list, place) = (index / 16, index % 16);
             if place < lists[list].1 {
-                digits.add_to_tables(list, place, lists[list].0[place]);
-                digits.add_to_permutations(list, place, lists[list].0[place]);
+                indexer.add_to_tables(list, place, lists[list].0[place]);
+                indexer.add_to_permutations(list, place, lists[list].0[place]);
                 #[cfg(target_arch = "x86_64")]
-                digits.picks.add(list, place, lists[list].0[place]);
+                indexer.masks.add(list, place, lists[list].0[place]);
             }
             index += 1;
         }
-        digits
+        indexer
     }
 
     const fn add_to_tables(&mut self, list: usize, place: usize, square: u8) {

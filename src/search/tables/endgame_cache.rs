@@ -5,6 +5,7 @@
 use bytemuck::Zeroable;
 
 use crate::board::{Board, Square};
+use crate::search::bound::Discs;
 
 const INDEX_BITS: u32 = 13;
 
@@ -12,40 +13,45 @@ const INDEX_BITS: u32 = 13;
 struct Slot {
     player: u64,
     opponent: u64,
-    known: Known,
+    bounds: Bounds,
 }
 
 /// Bounds in whole discs.
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Known {
+pub(in crate::search) struct Bounds {
     lower: i8,
-    pub(super) upper: i8,
+    upper: i8,
     /// The move that gave the lower bound, or 64.
     best: u8,
 }
 
-impl Known {
+impl Bounds {
     const NOTHING: Self = Self { lower: -64, upper: 64, best: 64 };
 
     #[inline(always)]
-    pub(super) fn best(self) -> Option<Square> {
+    pub(in crate::search) fn best(self) -> Option<Square> {
         Square::from_index(self.best.into())
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn upper(self) -> Discs {
+        Discs(self.upper.into())
     }
 
     /// The bound that answers whether the score is above `alpha`, if there is one.
     #[inline(always)]
-    pub(super) fn settles(self, alpha: i32) -> Option<i32> {
-        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+    pub(in crate::search) fn settles(self, alpha: Discs) -> Option<Discs> {
+        let (lower, upper) = (Discs(self.lower.into()), self.upper());
         ((lower > alpha) | (upper <= alpha)).then_some(if lower > alpha { lower } else { upper })
     }
 
     /// Adds the result of a test against `alpha`.
     #[inline(always)]
-    pub(super) fn with(self, alpha: i32, score: i32, best: Square) -> Self {
+    pub(in crate::search) fn with(self, alpha: Discs, score: Discs, best: Square) -> Self {
         if score > alpha {
-            Self { lower: score as i8, best: best.index() as u8, ..self }
+            Self { lower: score.0 as i8, best: best.index() as u8, ..self }
         } else {
-            Self { upper: score as i8, ..self }
+            Self { upper: score.0 as i8, ..self }
         }
     }
 }
@@ -57,10 +63,10 @@ struct Slots {
     slots: [Slot; 1 << INDEX_BITS],
 }
 
-pub(super) struct Cache(Box<Slots>);
+pub(in crate::search) struct EndgameCache(Box<Slots>);
 
-impl Cache {
-    pub(super) fn new() -> Self {
+impl EndgameCache {
+    pub(in crate::search) fn new() -> Self {
         Self(Box::new(Zeroable::zeroed()))
     }
 
@@ -73,20 +79,20 @@ impl Cache {
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, board: Board) -> Known {
+    pub(in crate::search) fn probe(&self, board: Board) -> Bounds {
         let (index, tag) = Self::locate(board);
         if self.0.tags[index] != tag {
-            return Known::NOTHING;
+            return Bounds::NOTHING;
         }
         let slot = &self.0.slots[index];
         let differs = (slot.player ^ board.player) | (slot.opponent ^ board.opponent);
-        if differs == 0 { slot.known } else { Known::NOTHING }
+        if differs == 0 { slot.bounds } else { Bounds::NOTHING }
     }
 
     #[inline(always)]
-    pub(super) fn store(&mut self, board: Board, known: Known) {
+    pub(in crate::search) fn store(&mut self, board: Board, bounds: Bounds) {
         let (index, tag) = Self::locate(board);
         self.0.tags[index] = tag;
-        self.0.slots[index] = Slot { player: board.player, opponent: board.opponent, known };
+        self.0.slots[index] = Slot { player: board.player, opponent: board.opponent, bounds };
     }
 }

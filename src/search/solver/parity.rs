@@ -21,13 +21,13 @@ static QUARTERS: [[Bitboard; 64]; 3] = {
 };
 
 #[inline(always)]
-pub(super) fn quarter<V: Variant>(variant: V, square: Square) -> Bitboard {
+pub(in crate::search) fn quarter<V: Variant>(variant: V, square: Square) -> Bitboard {
     QUARTERS[variant.rules().size.width() / 2 - 2][square.index()]
 }
 
 /// Every square of the quarters that hold an odd number of `empty` squares.
 #[inline(always)]
-pub(super) fn odd_quarters<V: Variant>(variant: V, empty: Bitboard) -> Bitboard {
+pub(in crate::search) fn odd_quarters<V: Variant>(variant: V, empty: Bitboard) -> Bitboard {
     let mut odd = 0;
     for corner in [0, 7, 56, 63] {
         let quarter = quarter(variant, Square::from_low_bits(corner));

@@ -1,15 +1,15 @@
-//! The lists of [`Digits`](super::Digits), prepared for CPUs that shuffle only 16 bytes at a time.
+//! The indexer's lists, prepared for CPUs that shuffle only 16 bytes at a time.
 //!
 //! A whole board is packed into that many, and each digit is then a byte to pick and bits to test.
 //! That takes fewer instructions than the plain form's tables, and far less of the CPU's cache.
 
 use super::Bitboard;
-use super::digits::{LONG, SHORT};
+use super::indexer::{LONG, SHORT};
 
 /// 32 digits.
 #[derive(Clone, Copy)]
 #[repr(C, align(32))]
-pub(super) struct Pick {
+pub(super) struct ShuffleMask {
     /// Where each is in the packed board.
     pub(super) bytes: [u8; 32],
     pub(super) bits: [u8; 32],
@@ -17,7 +17,7 @@ pub(super) struct Pick {
     pub(super) values: [u8; 32],
 }
 
-impl Pick {
+impl ShuffleMask {
     /// A shuffle reads this byte as zero.
     const UNUSED: Self = Self { bytes: [0x80; 32], bits: [1; 32], values: [0; 32] };
 
@@ -26,18 +26,21 @@ impl Pick {
     }
 }
 
-pub(super) struct Picks {
+pub(super) struct ShuffleMasks {
     /// For each 16 long lists, two places at a time. Values start again at 1 from the seventh place.
-    pub(super) long: [[Pick; 5]; 2],
+    pub(super) long: [[ShuffleMask; 5]; 2],
     /// Two places at a time: of the first four in the low half, and of the last four in the high.
-    pub(super) short: [Pick; 2],
+    pub(super) short: [ShuffleMask; 2],
     /// Two lists each, for the first set and then the second, from the bytes of both in a row.
-    pub(super) binary: [Pick; 4],
+    pub(super) binary: [ShuffleMask; 4],
 }
 
-impl Picks {
-    pub(super) const NONE: Self =
-        Self { long: [[Pick::UNUSED; 5]; 2], short: [Pick::UNUSED; 2], binary: [Pick::UNUSED; 4] };
+impl ShuffleMasks {
+    pub(super) const NONE: Self = Self {
+        long: [[ShuffleMask::UNUSED; 5]; 2],
+        short: [ShuffleMask::UNUSED; 2],
+        binary: [ShuffleMask::UNUSED; 4],
+    };
 
     pub(super) const fn add(&mut self, list: usize, place: usize, square: u8) {
         let (row, column) = (square / 8, square % 8);

@@ -1,0 +1,235 @@
+//! Principal variation search.
+
+use super::pruning::{ProbCut, late_move_reduction};
+use crate::board::Variant;
+use crate::eval::Score;
+use crate::kernel::enter;
+use crate::search::counters::Counter;
+use crate::search::node::{Children, Node};
+use crate::search::params;
+use crate::search::tables::{Draft, Entry};
+use crate::search::threads::{ChildSearch, NodeResult, Stopped, Task, Worker};
+
+/// Searches each child to this depth.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct ToDepth(pub(in crate::search) u8);
+
+impl ChildSearch for ToDepth {
+    type Bound = Score;
+
+    #[inline(always)]
+    fn task(self) -> Task {
+        Task::Midgame { depth: self.0 }
+    }
+
+    /// A reduced search is enough to show that a move fails.
+    #[inline(always)]
+    fn test<V: Variant>(
+        self,
+        worker: &mut Worker<V>,
+        child: &Node,
+        alpha: Score,
+    ) -> Result<Score, Stopped> {
+        if child.reduction > 0 {
+            Counter::Reductions.add();
+            let bound = -worker.scout(child, !alpha, self.0 - child.reduction)?;
+            if bound <= alpha {
+                return Ok(bound);
+            }
+            Counter::ReductionResearches.add();
+        }
+        Ok(-worker.scout(child, !alpha, self.0)?)
+    }
+}
+
+impl<V: Variant> Worker<'_, V> {
+    /// Tests whether the score is above `alpha`, and returns a bound that says so.
+    #[inline(always)]
+    pub(in crate::search) fn scout(
+        &mut self,
+        node: &Node,
+        alpha: Score,
+        depth: u8,
+    ) -> Result<Score, Stopped> {
+        if depth == 0 {
+            return Ok(node.estimate);
+        }
+        let probcut = self.midgame_probcut(node, alpha, depth);
+        if let Some(bound) = probcut.and_then(|probcut| probcut.on_estimate(node.estimate)) {
+            Counter::FutilityCuts.add();
+            return Ok(bound);
+        }
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            (self, node, (alpha, depth)),
+            #[inline(always)]
+            |worker, node, (alpha, depth)| worker.scout_node(node, alpha, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn scout_node(&mut self, node: &Node, alpha: Score, depth: u8) -> Result<Score, Stopped> {
+        if node.moves == 0 {
+            return match self.after_pass(node) {
+                Some(passed) => Ok(-self.scout(&passed, !alpha, depth)?),
+                None => Ok(node.estimate),
+            };
+        }
+        if depth == 1 {
+            return Ok(self.frontier(node, alpha));
+        }
+        self.checkpoint()?;
+        Counter::ScoutNodes.add();
+        let (table, draft) = (self.context.table, Draft::midgame(depth));
+        let mut known = table.probe(node.board);
+        if let Some(bound) = known.and_then(|entry| entry.settles(draft, alpha)) {
+            Counter::TableCuts.add();
+            return Ok(bound);
+        }
+        if let Some(probcut) = self.midgame_probcut(node, alpha, depth) {
+            if let Some(bound) = self.probe(node, probcut)? {
+                return Ok(bound);
+            }
+            known = known.or_else(|| table.probe(node.board));
+        }
+
+        let search = ToDepth(depth - 1);
+        let mut result = NodeResult::NONE;
+        if let Some(square) = known.and_then(Entry::best) {
+            let child = self.one_child(node, square, depth);
+            result.add(square, search.test(self, &child, alpha)?, alpha);
+        }
+        if result.score <= alpha {
+            let mut children = Children::new();
+            let (moves, futility) =
+                (node.moves & !result.failed, self.futility(node, alpha, depth));
+            result.score =
+                result.score.max(self.order((node, moves), depth, futility, &mut children));
+            if V::TUNED && depth >= params::reduce_from() {
+                for child in children.iter_mut().skip(usize::from(result.failed == 0)) {
+                    child.reduction = late_move_reduction(child, alpha, depth);
+                }
+            }
+            result = self.test_all(&children, alpha, search, result)?;
+        }
+        result.count(alpha);
+        table.store(
+            node.board,
+            Entry::new(draft, (alpha, alpha + Score::UNIT), result.score, result.best),
+        );
+        Ok(result.score)
+    }
+
+    /// The likely bound, if a shallow search is far enough from the window.
+    #[inline(always)]
+    pub(in crate::search) fn probe(
+        &mut self,
+        node: &Node,
+        probcut: ProbCut,
+    ) -> Result<Option<Score>, Stopped> {
+        let ProbCut { margins, sigmas, alpha, .. } = probcut;
+        let (depth, margin) = (margins.probe_depth, margins.for_probe(sigmas));
+        if depth == 0 {
+            return Ok(None);
+        }
+        // The evaluation says on which side a probe has a chance.
+        let bound = if node.estimate > alpha {
+            let (beta, bar) = (alpha + Score::UNIT, alpha + margin);
+            (beta + margin < Score::MAX && self.scout(node, bar, depth)? > bar).then_some(beta)
+        } else {
+            let bar = alpha - margin;
+            (bar > -Score::MAX && self.scout(node, bar, depth)? <= bar).then_some(alpha)
+        };
+        Counter::ProbCutProbes.add();
+        Counter::ProbCutCuts.add_if(bound.is_some());
+        Ok(bound)
+    }
+
+    /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
+    #[inline(always)]
+    pub(in crate::search) fn pv_search(
+        &mut self,
+        node: &Node,
+        window: (Score, Score),
+        depth: u8,
+    ) -> Result<Score, Stopped> {
+        if depth == 0 {
+            return Ok(node.estimate);
+        }
+        enter!(
+            V::Kernel,
+            self.variant.kernel(),
+            ((self, node), window, depth),
+            #[inline(always)]
+            |(worker, node), window, depth| worker.pv_node(node, window, depth),
+        )
+    }
+
+    #[inline(always)]
+    fn pv_node(
+        &mut self,
+        node: &Node,
+        window: (Score, Score),
+        depth: u8,
+    ) -> Result<Score, Stopped> {
+        if node.moves == 0 {
+            return match self.after_pass(node) {
+                Some(passed) => Ok(-self.pv_search(&passed, (-window.1, -window.0), depth)?),
+                None => Ok(node.estimate),
+            };
+        }
+        if depth == 1 {
+            return Ok(self.frontier(node, window.1 - Score::UNIT));
+        }
+        self.checkpoint()?;
+        Counter::PvNodes.add();
+        let table = self.context.table;
+        if depth >= params::iid_from() && table.probe(node.board).and_then(Entry::best).is_none() {
+            self.pv_search(node, (-Score::INFINITY, Score::INFINITY), depth - 2)?;
+        }
+        let mut children = Children::new();
+        self.order((node, node.moves), depth, None, &mut children);
+        let best = table.probe(node.board).and_then(Entry::best);
+        if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
+            children[..=place].rotate_right(1);
+        }
+        let (score, _) = self.best_of(&mut children, window, depth)?;
+        table.store(
+            node.board,
+            Entry::new(Draft::midgame(depth), window, score, children[0].square),
+        );
+        Ok(score)
+    }
+
+    /// The best score among `children`, and the nodes that the first of them took. A move goes to the
+    /// front as soon as it has been shown to be better than the one there.
+    pub(in crate::search) fn best_of(
+        &mut self,
+        children: &mut [Node],
+        (alpha, beta): (Score, Score),
+        depth: u8,
+    ) -> Result<(Score, u64), Stopped> {
+        let before = self.all_nodes();
+        let mut best = -self.pv_search(&children[0], (-beta, -alpha), depth - 1)?;
+        let first_nodes = self.all_nodes() - before;
+        let mut rest: Children = children[1..].iter().copied().collect();
+        while best < beta && !rest.is_empty() {
+            let bar = best.max(alpha);
+            let so_far = NodeResult { failed: children[0].square.bit(), ..NodeResult::NONE };
+            let result = self.test_all(&rest, bar, ToDepth(depth - 1), so_far)?;
+            let place = children.iter().position(|child| child.square == result.best);
+            let Some(place) = place.filter(|_| result.score > bar) else {
+                return Ok((best.max(result.score), first_nodes));
+            };
+            Counter::PvResearches.add();
+            let score = -self.pv_search(&children[place], (-beta, -bar), depth - 1)?;
+            if score > bar {
+                children[..=place].rotate_right(1);
+            }
+            best = best.max(score);
+            rest.retain(|child| child.square.bit() & (result.failed | result.best.bit()) == 0);
+        }
+        Ok((best, first_nodes))
+    }
+}

@@ -1,0 +1,203 @@
+//! Every tuned number of the search and the clock.
+//!
+//! Each is a constant in a release. With the feature `tune` it is a variable of the process, which
+//! UGI offers as an option of the same name.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+use crate::eval::Score;
+
+/// A number that a build for tuning can change.
+pub(crate) struct Tunable {
+    pub(crate) name: &'static str,
+    pub(crate) default: i32,
+    pub(crate) range: RangeInclusive<i32>,
+    value: &'static AtomicI32,
+}
+
+impl Tunable {
+    /// A value out of range becomes the nearest within it.
+    pub(crate) fn set(&self, value: i32) {
+        self.value.store(value.clamp(*self.range.start(), *self.range.end()), Relaxed);
+    }
+}
+
+macro_rules! typed {
+    (Score, $value:expr) => {
+        Score::unclamped($value)
+    };
+    (i32, $value:expr) => {
+        $value
+    };
+    (f64, $value:expr) => {
+        f64::from($value) / 100.0
+    };
+    ($type:ident, $value:expr) => {
+        $value as $type
+    };
+}
+
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident: $type:ident = $default:literal, $range:expr;)*) => {
+        #[allow(non_upper_case_globals)]
+        mod values {
+            $(pub(super) static $name: super::AtomicI32 = super::AtomicI32::new($default);)*
+        }
+
+        $(
+            $(#[$doc])*
+            #[inline(always)]
+            pub(crate) fn $name() -> $type {
+                typed!($type, if cfg!(feature = "tune") { values::$name.load(Relaxed) } else { $default })
+            }
+        )*
+
+        /// There are none in a release.
+        pub(crate) fn tunables() -> &'static [Tunable] {
+            static ALL: &[Tunable] = &[$(Tunable {
+                name: stringify!($name),
+                default: $default,
+                range: $range,
+                value: &values::$name,
+            }),*];
+            if cfg!(feature = "tune") { ALL } else { &[] }
+        }
+    };
+}
+
+params! {
+    // Midgame. Scores are in 64ths of a disc, and sigmas in sixteenths of a standard deviation.
+
+    /// The first aspiration window reaches this far to each side of the last score.
+    aspiration: Score = 64, 8..=512;
+    /// Of two moves that look alike, the one with fewer replies is cheaper to prove.
+    rank_per_reply: i32 = 16, 0..=128;
+    /// From this depth, a PV node with no move in the table gets one from a shallower search.
+    iid_from: u8 = 4, 3..=12;
+    /// From this depth, a late move whose evaluation falls short is searched two moves less deep.
+    reduce_from: u8 = 4, 4..=12;
+    /// From this depth it loses four, if it falls short by more than `reduce_more_margin`.
+    reduce_more_from: u8 = 8, 6..=20;
+    reduce_more_margin: Score = 256, 0..=1024;
+    /// ProbCut's margin below depth `sigmas_middle_from`. A wrong cut near the root costs more.
+    sigmas_shallow: i32 = 17, 0..=48;
+    sigmas_middle: i32 = 23, 0..=48;
+    sigmas_deep: i32 = 26, 0..=48;
+    sigmas_middle_from: u8 = 4, 1..=12;
+    sigmas_deep_from: u8 = 9, 4..=24;
+    /// Added for a cut on the evaluation alone, whose errors have long tails.
+    futility_sigmas: i32 = 7, 0..=16;
+    endgame_futility_sigmas: i32 = 2, 0..=16;
+    /// Nothing is pruned while a side has at most this many discs, and is far behind.
+    few_discs: u32 = 5, 0..=16;
+
+    // The solver.
+
+    /// For each of these between the evaluation and the score to beat, the shallow layer takes
+    /// over one move sooner, up to two.
+    clear_margin: Score = 1152, 256..=4096;
+    /// Up to this many empties, a side whose evaluation beats the bound by `shortlist_margin`
+    /// evaluates only a few of its moves, unless the best of those fails.
+    shortlist_up_to: u8 = 15, 0..=30;
+    shortlist_margin: Score = 128, 0..=1024;
+    /// A move that is not evaluated is taken to be at most this much better than expected.
+    shortlist_slack: Score = 192, 0..=1024;
+    /// From this many empties, lines of 6x6 often meet as each other's reflections.
+    symmetry_from: u8 = 22, 12..=32;
+    /// When every move looks this far short, all will be searched, and order does not matter.
+    all_node_margin: Score = 768, 0..=4096;
+    /// Looking ahead at each move's proof repays a proof of this many nodes, and goes two moves
+    /// deeper for each further `lookahead_factor`.
+    lookahead_nodes: f32 = 2000, 100..=100000;
+    lookahead_factor: f32 = 14, 4..=100;
+    /// A selective search is smaller, but a more careful one may reuse its moves.
+    selective_percent: f32 = 25, 1..=100;
+    /// With less of a margin, a cost is mostly a charge for risk, and overstates the work.
+    safe_margin: Score = 512, 0..=2048;
+    /// The chance that any move succeeds falls to a quarter at this shortfall.
+    doubt_margin: Score = 160, 16..=1024;
+    /// The moves looked ahead at cost at most `lookahead_entry_percent` of the best at a glance.
+    /// They are followed deeper while they stay within `lookahead_stay_percent`.
+    lookahead_moves: usize = 5, 2..=16;
+    lookahead_entry_percent: f32 = 400, 100..=2000;
+    lookahead_stay_percent: f32 = 200, 100..=1000;
+    /// From this many empties, a position's children are looked for in the thread's cache.
+    shallow_etc_from: u32 = 7, 6..=13;
+    /// What makes a move a later choice in the shallow layer.
+    shallow_per_reply: u32 = 4, 0..=16;
+    shallow_per_corner_reply: u32 = 3, 0..=16;
+    shallow_no_corner: u32 = 1, 0..=16;
+    shallow_even_region: u32 = 2, 0..=16;
+    shallow_not_alone: u32 = 1, 0..=16;
+    /// Stability is tried only if it would cut with this many more of the opponent's discs
+    /// unstable than there are empties.
+    fewest_unstable: i32 = 3, 0..=16;
+
+    // Stages and threads.
+
+    /// The last midgame search before a search to the end stops this many moves short of it.
+    midgame_stops_short: u8 = 12, 2..=24;
+    /// On a clock the search to the end may never finish, so the midgame search goes further.
+    timed_midgame_stops_short: u8 = 6, 2..=24;
+    /// On a clock, the search deepens by two moves at a time from this depth of the root's
+    /// children. The last depth is searched whether or not it is in stride.
+    first_stride: u8 = 5, 1..=30;
+    /// From how many empties each selective pass saves the next more than it costs. The second
+    /// is so like its neighbours that it pays last.
+    pass74_from: u8 = 16, 12..=40;
+    pass87_from: u8 = 27, 12..=40;
+    pass95_from: u8 = 21, 12..=40;
+    pass99_from: u8 = 26, 12..=40;
+    /// On a clock any pass may be the last, so each is worth having for its own sake.
+    timed_pass74_from: u8 = 14, 12..=40;
+    timed_pass87_from: u8 = 16, 12..=40;
+    timed_pass95_from: u8 = 17, 12..=40;
+    timed_pass99_from: u8 = 18, 12..=40;
+    /// Smaller work than a solve of this many empties is over before another thread could start.
+    split_from: u8 = 12, 9..=24;
+
+    // The clock, in hundredths.
+
+    /// One core solves about this many empties in a second, and one more in
+    /// `growth_per_empty` times as long.
+    empties_solved_in_a_second: f64 = 2350, 1600..=3200;
+    growth_per_empty: f64 = 250, 150..=400;
+    /// The first solve and those after it cost about as much as this many other moves.
+    moves_to_solve: f64 = 270, 100..=800;
+    /// The opening decides less, so its moves give up this share of their time, by degrees.
+    opening_discount: f64 = 30, 0..=90;
+    /// A move is cut off at this many times its target, or at `hard_limit_share` of the spare time.
+    hard_limit_factor: f64 = 300, 100..=800;
+    hard_limit_share: f64 = 50, 10..=80;
+    /// A stage takes longer than all before it, so none starts after about this share of the target.
+    last_start: f64 = 45, 10..=100;
+    /// Time that cannot be saved is spent more freely.
+    last_start_in_a_period: f64 = 60, 10..=100;
+    /// That share is scaled by this, plus `instability_factor` for each recent change of the best
+    /// move. A change keeps `instability_decay` of its weight from one stage to the next.
+    stable_move_factor: f64 = 56, 10..=200;
+    instability_factor: f64 = 130, 0..=400;
+    instability_decay: f64 = 60, 0..=100;
+    /// The best move's share of the nodes at which a move gets neither more nor less time.
+    usual_node_share: f64 = 55, 0..=100;
+}
+
+/// The size of a proof. These are compiled into a table, so they are never options. The growth is
+/// a regression on proofs from our own solves, and the charge for risk was tuned on whole solves.
+pub(super) mod proof_size {
+    /// The logarithm of the cost with 12 empties, a breadth of 1, and no shortfall or risk.
+    pub(crate) const BASE: f64 = -1.35;
+    pub(crate) const PER_EMPTY: f64 = 0.48;
+
+    /// A move that looks this many discs better than it needs to be is typical of a proof.
+    pub(crate) const USUAL_MARGIN: f64 = 19.0;
+    pub(crate) const PER_DISC: f64 = 0.045;
+    /// A margin counts for more in a larger problem.
+    pub(crate) const PER_DISC_AND_EMPTY: f64 = 0.004;
+
+    /// A move that may fail costs this much more for each disc that its shortfall exceeds these.
+    pub(crate) const RISKS: [(f64, f64); 2] = [(-12.0, 0.105), (-4.0, 0.245)];
+    /// Past this shortfall a move is sure to fail, and the risk grows no more.
+    pub(crate) const LOST: f64 = 12.0;
+}

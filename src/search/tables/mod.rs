@@ -1,0 +1,11 @@
+//! What a search remembers or looks up.
+
+mod endgame_cache;
+mod eval_cache;
+mod margins;
+mod transposition;
+
+pub(super) use endgame_cache::EndgameCache;
+pub(super) use eval_cache::EvalCache;
+pub(super) use margins::{Margins, ProbCutTable};
+pub(super) use transposition::{Draft, Entry, TranspositionTable};
