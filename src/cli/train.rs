@@ -23,7 +23,8 @@ pub(super) struct Args {
 }
 
 const EXAMPLES: &str = "\
-Every step starts from --weights, or else from the embedded ones.
+Every step starts from --weights, or else from the embedded ones. Without --seed, play makes new
+games every time, and the other steps use 0.
 
 Examples:
   outflank train play --games 100000 --seed 1 --out games
@@ -159,14 +160,22 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     if !rules.is_tuned() {
         return Err(Failure::usage("only standard 8x8 and 6x6 have a learned evaluation"));
     }
-    // Training always repeats: with no seed given, a second run must still find its own files.
+    // With no seed given, a second run of a fit must still find its own checkpoint.
     let (seed, machine) = (options.seed.unwrap_or(0), (options.cpu(), options.threads()));
     match args.step {
         Step::Play(Play { games, depth, exact, from_scratch, shard, out }) => {
             let weights = Arc::new(weights(options, from_scratch)?);
             let small_board = u8::from(rules.size == Size::Six);
+            let seed = options.seed.unwrap_or_else(|| rand::random::<u32>().into());
             let recipe = Recipe { seed, weights: weights.checksum(), depth, small_board, exact };
-            let played = train::generate(&out, (recipe, &weights), games, shard, machine)?;
+            let played = train::generate(
+                &out,
+                (recipe, &weights),
+                options.seed.is_none(),
+                games,
+                shard,
+                machine,
+            )?;
             notice(format_args!("played {played} games"));
             Ok(())
         }
@@ -221,6 +230,9 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
     }
     check_writable(&args.out)?;
     let samples = Samples::load(games, args.lambda as f32, seed)?;
+    if samples.repeated > 0 {
+        notice(format_args!("left out {} repeated games", samples.repeated));
+    }
     notice(format_args!("fitting to {} positions", samples.count()));
     let schedule = Schedule { epochs: args.epochs, rate: args.rate as f32, seed };
     let fitted = if args.linear {

@@ -13,7 +13,7 @@ use super::{Purpose, Request, Settings};
 use crate::board::{Board, Color, Position, Rules, Size, Symmetry};
 use crate::eval::{Weights, WeightsError};
 use crate::game::{Limits, Monitor};
-use crate::kernel::OutOfMemory;
+use crate::kernel::{OutOfMemory, within_memory};
 use crate::search::{Goal, Plan, Report, Searcher};
 
 /// For a request with no limit of any kind.
@@ -241,7 +241,7 @@ impl Engine {
 
 fn new_searcher(settings: &Settings) -> Result<Searcher, EngineError> {
     let weights = settings.weights.clone().map_or_else(|| Weights::embedded(Size::Eight), Ok)?;
-    Ok(Searcher::new(settings.cpu, weights, settings.threads, settings.hash_mib)?)
+    Ok(Searcher::new(settings.cpu, weights, settings.threads, within_memory(settings.hash_mib))?)
 }
 
 fn random_source(seed: Option<u64>) -> ChaCha8Rng {

@@ -55,10 +55,20 @@ fn score(rules: Rules, pairs: u32, limits: Limits) -> f64 {
                 };
                 position = position.play(next).unwrap();
             }
+            if position.black_margin() * own.sign() <= 0 {
+                println!("not won as {own:?} from {opening}: {position}");
+            }
             half_points += (position.black_margin() * own.sign()).signum() + 1;
         }
     }
     f64::from(half_points) / f64::from(4 * pairs)
+}
+
+/// `OUTFLANK_SPARRING_PAIRS=N` plays N pairs.
+#[test]
+fn level_8_never_loses_to_a_disc_counter() {
+    let pairs = std::env::var("OUTFLANK_SPARRING_PAIRS").map_or(20, |pairs| pairs.parse().unwrap());
+    assert_eq!(score(Rules::STANDARD, pairs, Limits { level: Some(8), ..Limits::default() }), 1.0);
 }
 
 /// `OUTFLANK_SPARRING_PAIRS=N` makes this the benchmark: N pairs at 0.1 s a move.

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::budget::{TimeBudget, TimeManager};
 use super::*;
-use crate::board::testing::{random_position, seeded};
-use crate::board::{Color, Position, Rules};
+use crate::board::testing::{every_game, random_position, seeded};
+use crate::board::{Color, Position, Rules, Size};
+use crate::eval::Weights;
 use crate::game::{Certainty, Clock, Limits, MAX_LEVEL, Overtime, Stopwatch};
 use crate::search::{Goal, Report, Selectivity};
 
@@ -211,9 +212,17 @@ fn more_skill_wins() {
 }
 
 #[test]
-fn a_table_too_large_is_an_error_that_keeps_the_old_settings() {
-    let mut engine = engine(|_| ());
-    let huge = Settings { hash_mib: usize::MAX >> 21, ..engine.settings().clone() };
-    assert!(engine.configure(huge).unwrap_err().to_string().contains("cannot allocate"));
-    assert_eq!(engine.settings().hash_mib, 4);
+fn a_table_larger_than_the_machine_is_only_a_ceiling() {
+    let mut engine = engine(|settings| settings.hash_mib = MAX_HASH_MIB << 10);
+    assert!(choose(&mut engine, &Position::start(Rules::STANDARD), level(4)).best_move().is_some());
+}
+
+#[test]
+fn weights_for_another_game_are_refused() {
+    let mut engine = engine(|settings| settings.weights = Weights::embedded(Size::Six).ok());
+    for rules in every_game() {
+        let (position, request) = (Position::start(rules), Request::play(level(1)));
+        let found = engine.search(&position, &request, &Stopwatch::start(), &mut |_| ());
+        assert_eq!(found.is_ok(), rules == Rules::standard(Size::Six), "{rules:?}");
+    }
 }

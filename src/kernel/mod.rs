@@ -36,8 +36,9 @@ pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
 };
 pub(crate) use mapped::MappedPages;
-pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch};
+pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch, within_memory};
 pub(crate) use portable::Portable;
+pub(crate) use rays::lines_through;
 
 /// A set of squares: bit `8 * row + column`, with a1 as bit 0.
 pub(crate) type Bitboard = u64;

@@ -6,6 +6,7 @@ use std::ptr::NonNull;
 use std::sync::atomic::AtomicU64;
 
 use bytemuck::Zeroable;
+use sysinfo::{MemoryRefreshKind, System};
 
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
@@ -14,6 +15,19 @@ const CACHE_LINE: usize = 64;
 #[error("cannot allocate {} MiB", .bytes.div_ceil(1 << 20))]
 pub(crate) struct OutOfMemory {
     pub(crate) bytes: usize,
+}
+
+/// `mib`, or three quarters of the memory that this process may use if that is less.
+pub(crate) fn within_memory(mib: usize) -> usize {
+    /// Asking takes a fraction of a millisecond, which the usual launch can do without.
+    const TAKEN_FOR_GRANTED: usize = 256;
+    if mib <= TAKEN_FOR_GRANTED {
+        return mib;
+    }
+    let mut system = System::new();
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let bytes = system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory);
+    mib.min(((bytes >> 20) as usize / 4 * 3).max(TAKEN_FOR_GRANTED))
 }
 
 /// One cache line that threads share.

@@ -18,6 +18,13 @@ pub(super) const fn rays(square: usize) -> &'static Rays {
     &RAYS[square & 63]
 }
 
+/// The squares in line with `square`.
+#[inline(always)]
+pub(crate) fn lines_through(square: usize) -> u64 {
+    let Rays { up, down } = rays(square);
+    up[0] | up[1] | up[2] | up[3] | down[0] | down[1] | down[2] | down[3]
+}
+
 static RAYS: [Rays; 64] = {
     const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (-1, 1)];
     let mut all = [Rays { up: [0; 4], down: [0; 4] }; 64];

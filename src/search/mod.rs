@@ -22,6 +22,7 @@ mod tables;
 mod threads;
 
 mod expand;
+mod wipe_out;
 
 mod midgame;
 

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use tempfile::{Builder, TempPath};
 
@@ -43,10 +43,13 @@ impl Replacement {
 }
 
 /// These lead to whatever the shell has redirected a stream to, which may hold earlier output.
+/// On Windows they are devices, such as `NUL`.
 pub(crate) fn is_open_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-        .iter()
-        .any(|name| path.starts_with(name))
+    let is_device = |path: PathBuf| matches!(path.components().next(), Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
+    std::path::absolute(path).is_ok_and(is_device)
+        || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+            .iter()
+            .any(|name| path.starts_with(name))
 }
 
 /// A link keeps pointing to the file.

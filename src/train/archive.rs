@@ -17,6 +17,8 @@ const BETWEEN_SAVES: Duration = Duration::from_secs(30);
 pub(super) struct Archive<'a> {
     folder: &'a Path,
     recipe: Recipe,
+    /// Whether a batch that has been started keeps whatever seed it has.
+    any_seed: bool,
     /// How many games the folder is to hold.
     wanted: u64,
     unfinished: Option<Batch>,
@@ -24,20 +26,26 @@ pub(super) struct Archive<'a> {
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn open(folder: &'a Path, recipe: Recipe, wanted: u64) -> Result<Self, TrainError> {
+    pub(super) fn open(
+        folder: &'a Path,
+        recipe: Recipe,
+        any_seed: bool,
+        wanted: u64,
+    ) -> Result<Self, TrainError> {
         std::fs::create_dir_all(folder).map_err(TrainError::writing(folder))?;
         let next_save = Instant::now() + BETWEEN_SAVES;
-        Ok(Self { folder, recipe, wanted, unfinished: None, next_save })
+        Ok(Self { folder, recipe, any_seed, wanted, unfinished: None, next_save })
     }
 
-    /// The games that each batch of `shard` lacks.
-    pub(super) fn missing(&self, shard: Shard) -> Result<Vec<Range<u64>>, TrainError> {
+    /// The games that each batch of `shard` lacks, with its seed.
+    pub(super) fn missing(&self, shard: Shard) -> Result<Vec<(u64, Range<u64>)>, TrainError> {
         let mut missing = Vec::new();
         for number in 0..self.wanted.div_ceil(GAMES_PER_BATCH) {
-            let (first, found) = (number * GAMES_PER_BATCH, self.load(number)?.games.len() as u64);
+            let (first, batch) = (number * GAMES_PER_BATCH, self.load(number)?);
+            let found = batch.games.len() as u64;
             let lacking = first + found..self.wanted.min(first + GAMES_PER_BATCH);
             if shard.contains(number) && !lacking.is_empty() {
-                missing.push(lacking);
+                missing.push((batch.recipe.seed, lacking));
             }
         }
         Ok(missing)
@@ -64,7 +72,12 @@ impl<'a> Archive<'a> {
             return Ok(Batch { recipe: self.recipe, games: Vec::new() });
         }
         let batch = Batch::load(&path, self.recipe.rules())?;
-        if batch.recipe == self.recipe { Ok(batch) } else { Err(TrainError::OtherSettings(path)) }
+        let seed = if self.any_seed { batch.recipe.seed } else { self.recipe.seed };
+        if batch.recipe == (Recipe { seed, ..self.recipe }) {
+            Ok(batch)
+        } else {
+            Err(TrainError::OtherSettings(path))
+        }
     }
 }
 
@@ -76,13 +89,13 @@ mod tests {
     fn an_interruption_loses_only_the_games_since_the_last_save() {
         let folder = tempfile::tempdir().unwrap();
         let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
-        let open = || Archive::open(folder.path(), recipe, 1200).unwrap();
+        let open = || Archive::open(folder.path(), recipe, false, 1200).unwrap();
         let mut archive = open();
         for number in 0..3 {
             let wait = if number == 1 { Duration::ZERO } else { 1000 * BETWEEN_SAVES };
             archive.next_save = Instant::now() + wait;
             archive.add(number, Vec::new()).unwrap();
         }
-        assert_eq!(open().missing(Shard::default()).unwrap(), [2..1000, 1000..1200]);
+        assert_eq!(open().missing(Shard::default()).unwrap(), [(1, 2..1000), (1, 1000..1200)]);
     }
 }

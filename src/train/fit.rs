@@ -163,7 +163,7 @@ mod tests {
             (tempfile::tempdir().unwrap(), Weights::embedded(Size::Eight).unwrap(), Cpu::best());
         let (games, out) = (folder.path().join("games"), folder.path().join("next"));
         let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
-        generate(&games, (recipe, &start), 200, Shard::default(), (cpu, 1)).unwrap();
+        generate(&games, (recipe, &start), false, 200, Shard::default(), (cpu, 1)).unwrap();
         let samples =
             Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
         let schedule = Schedule { epochs: 3.0, rate: 0.1, seed: 1 };

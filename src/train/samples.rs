@@ -1,5 +1,7 @@
 //! Turning games into labelled positions.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use rand::SeedableRng;
@@ -49,6 +51,19 @@ pub(crate) struct Samples {
     /// By phase, shuffled.
     pub(super) training: [Vec<Sample>; PHASES],
     pub(super) held_out: Vec<Sample>,
+    /// How many games were left out for having the moves of an earlier one.
+    pub(crate) repeated: u64,
+}
+
+/// The games met so far, as hashes of their moves.
+#[derive(Default)]
+struct Seen(HashSet<u64>);
+
+impl Seen {
+    fn is_new(&mut self, game: &[Turn]) -> bool {
+        let moves = Vec::from_iter(game.iter().map(|turn| turn.played.index() as u8));
+        self.0.insert(BuildHasherDefault::<DefaultHasher>::new().hash_one(moves))
+    }
 }
 
 impl Samples {
@@ -56,15 +71,18 @@ impl Samples {
     pub(crate) fn load(games: Games, lambda: f32, seed: u64) -> Result<Self, TrainError> {
         let (paths, rules) = (Batch::list(games.folders)?, games.rules);
         let bar = progress_bar(Some(paths.len() as u64), "batches read");
-        let mut samples = Self { rules, training: Default::default(), held_out: Vec::new() };
+        let mut samples =
+            Self { rules, training: Default::default(), held_out: Vec::new(), repeated: 0 };
+        let (mut seen, mut number) = (Seen::default(), 0);
         for paths in paths.chunks(4 * rayon::current_num_threads()) {
             let batches: Result<Vec<_>, _> =
                 paths.par_iter().map(|path| Batch::load(path, rules)).collect();
-            for (number, game) in batches?
-                .iter()
-                .flat_map(|batch| batch.games.iter().zip(1..))
-                .map(|(game, number)| (number, game))
-            {
+            for game in batches?.iter().flat_map(|batch| &batch.games) {
+                if !seen.is_new(game) {
+                    samples.repeated += 1;
+                    continue;
+                }
+                number += 1;
                 for sample in labelled(game, lambda) {
                     match number % HELD_OUT {
                         0 => samples.held_out.push(sample),
@@ -79,7 +97,7 @@ impl Samples {
             .par_iter_mut()
             .for_each(|list| list.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
         if samples.held_out.is_empty() {
-            Err(TrainError::TooFew("fit: play at least 200 games"))
+            Err(TrainError::TooFew("fit: play at least 200 different games"))
         } else {
             Ok(samples)
         }
@@ -133,11 +151,14 @@ pub(crate) fn pick_positions(
     count: usize,
     seed: u64,
 ) -> Result<Vec<Position>, TrainError> {
-    let (paths, mut positions) = (Batch::list(folders)?, Vec::new());
+    let (paths, mut positions, mut seen) = (Batch::list(folders)?, Vec::new(), Seen::default());
     for path in paths.choose_multiple(&mut ChaCha8Rng::seed_from_u64(seed), paths.len()) {
         for game in Batch::load(path, rules)?.games {
             if positions.len() == count {
                 return Ok(positions);
+            }
+            if !seen.is_new(&game) {
+                continue;
             }
             let wanted = u32::from(empties[positions.len() % empties.len()]);
             let turn = game.iter().find(|turn| rules.empty(turn.board).count_ones() == wanted);

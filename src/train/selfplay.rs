@@ -37,27 +37,31 @@ const LEVELLING_TEMPERATURE: f64 = 4.0;
 /// How many discs worse a random move may look and still be `e` times less likely than the best.
 const TEMPERATURES: [f64; 5] = [1.5, 3.0, 5.0, 10.0, 100.0];
 
-/// Plays the games of `shard` that `folder` lacks, and returns how many that was.
+/// Plays the games of `shard` that `folder` lacks, and returns how many that was. With
+/// `any_seed`, a batch that has been started goes on with its own seed.
 pub(crate) fn generate(
     folder: &Path,
     (recipe, weights): (Recipe, &Arc<Weights>),
+    any_seed: bool,
     games: u64,
     shard: Shard,
     machine: (Cpu, usize),
 ) -> Result<u64, TrainError> {
-    let mut archive = Archive::open(folder, recipe, games)?;
+    let mut archive = Archive::open(folder, recipe, any_seed, games)?;
     let missing = archive.missing(shard)?;
-    let total = missing.iter().map(|numbers| numbers.end - numbers.start).sum();
+    let total = missing.iter().map(|(_, numbers)| numbers.end - numbers.start).sum();
     let bar = progress_bar(Some(total), "games");
     let teachers = Teacher::for_each_thread(weights, machine, TABLE_MIB);
-    let play_game = |teacher: &mut Teacher, number: u64| {
+    let play_game = |teacher: &mut Teacher, (seed, number): (u64, u64)| {
         // A game depends on its number alone, not on what this thread played before.
         teacher.forget();
-        let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(number);
         (number, play(teacher, recipe, &mut rng))
     };
-    run_in_order(teachers?, missing.into_iter().flatten(), play_game, |(number, game)| {
+    let missing =
+        missing.into_iter().flat_map(|(seed, numbers)| numbers.map(move |number| (seed, number)));
+    run_in_order(teachers?, missing, play_game, |(number, game)| {
         bar.inc(1);
         archive.add(number, game)
     })?;

@@ -1,5 +1,7 @@
 //! The conventions that every subcommand keeps.
 
+use std::fs;
+
 use crate::support::{command, finish, run};
 
 #[test]
@@ -35,4 +37,38 @@ fn a_closed_stdout_ends_the_program_quietly() {
         let finished = finish(command(args).stdout(writer), b"");
         assert_eq!((finished.status, finished.stderr.as_str()), (Some(0), ""), "{args}");
     }
+}
+
+#[test]
+fn a_table_larger_than_the_machine_is_only_a_ceiling() {
+    assert_eq!(run("solve --size 4 --json --hash 1048576").json()[0]["score"], -10);
+}
+
+#[test]
+fn a_log_is_added_only_to_a_log_and_never_to_another_file_of_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, path) = ("d3c3b3d2e1d6d7e3f4\n", |name: &str| folder.path().join(name));
+    let run = |args: &str| finish(command(args).current_dir(&folder), b"");
+    fs::write(path("games"), games).unwrap();
+    fs::hard_link(path("games"), path("link")).unwrap();
+    for (args, cause) in [
+        ("solve games --log games", "games is an input"),
+        ("analyze games --force --log link", "link is an input"),
+        ("convert games --to pgn --force --log ./games", "games is an input"),
+        ("solve --size 4 --log games", "games is not a log"),
+        ("solve games --out new --log new", "new is also --out"),
+    ] {
+        run(args).assert_fails(2, cause);
+    }
+    let mut server = command("--force --log games");
+    let refused = server.current_dir(&folder).stdin(fs::File::open(path("games")).unwrap());
+    assert_eq!(refused.output().unwrap().status.code(), Some(2));
+    assert_eq!(fs::read_to_string(path("games")).unwrap(), games);
+
+    for lines in [1, 2] {
+        run("solve games --log log").success();
+        assert_eq!(fs::read_to_string(path("log")).unwrap().lines().count(), lines);
+    }
+    run("solve --size 4 --log games --force").success();
+    assert!(fs::read_to_string(path("games")).unwrap().starts_with(games));
 }

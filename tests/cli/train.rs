@@ -42,6 +42,54 @@ fn shards_threads_and_resuming_all_give_the_same_games() {
 }
 
 #[test]
+fn without_a_seed_each_folder_gets_new_games_and_still_resumes() {
+    let folder = TempDir::new().unwrap();
+    let play = |args: &str| run_in(&folder, &format!("train play --depth 1 --exact 6 {args}"));
+    play("--games 5 --out one").success();
+    play("--games 5 --out other").success();
+    // The header, and the recipe.
+    let games = |name: &str| contents(&folder, &format!("{name}/000000.games")).split_off(48);
+    let before = games("one");
+    assert_ne!(before, games("other"));
+    assert!(play("--games 9 --out one").stderr.contains("played 4 games"));
+    assert!(games("one").starts_with(&before));
+}
+
+#[test]
+fn a_repeated_game_counts_once() {
+    let folder = with_games(300);
+    let [once, twice] = ["games", "games games"].map(|games| {
+        let said =
+            run_in(&folder, &format!("train fit {games} --linear --epochs 0 --out next")).stderr;
+        said.lines().find(|line| line.starts_with("fitting to")).unwrap().to_owned()
+    });
+    assert_eq!(once, twice);
+}
+
+#[test]
+fn no_step_destroys_a_book_an_input_or_another_network() {
+    let folder = with_games(300);
+    run_in(&folder, "book new my.book").success();
+    run_in(&folder, "train fit games --linear --epochs 0 --out mine").success();
+    let kept = || ["my.book", "mine", "games/000000.games"].map(|name| contents(&folder, name));
+    let before = kept();
+    for (args, cause) in [
+        ("fit games --out my.book", "my.book is not a file of weights"),
+        ("calibrate games --out my.book", "my.book is not a file of weights"),
+        ("fit games --force --out games/000000.games", "is an input"),
+        ("fit games --force --weights mine --out ./mine", "is an input"),
+        ("calibrate games --force --out mine", "mine holds another network"),
+        ("order games --out mine", "mine holds another network"),
+        ("order games --weights mine --out next --force --log mine", "is an input"),
+    ] {
+        run_in(&folder, &format!("train {args}")).assert_fails(2, cause);
+    }
+    assert!(kept() == before);
+    run_in(&folder, "train fit games --linear --epochs 0 --force --out my.book").success();
+    assert!(contents(&folder, "my.book") == before[1]);
+}
+
+#[test]
 fn fitting_learns_and_repeats_on_any_threads_and_tier() {
     // Few games are held out, and with under 20 of them the errors are mostly chance.
     let folder = with_games(4000);
@@ -122,15 +170,16 @@ fn weights_for_6x6_are_trained_alike_and_serve_only_that_board() {
     run_in(&folder, "train fit games --size 6 --from-scratch --out six").success();
     run_in(&folder, "train fit games --weights six --out next")
         .assert_fails(2, "six is for another board");
-    for (size, warns) in [(8, true), (6, false)] {
-        let said = run_in(&folder, &format!("solve --depth 1 --weights six --size {size}")).stderr;
-        assert_eq!(said.contains("six is not for this board"), warns, "{said}");
+    for command in
+        ["solve --depth 1", "bench", "play", "analyze f5d6", "gtp", "book grow new --positions 1"]
+    {
+        run_in(&folder, &format!("--weights six {command}"))
+            .assert_fails(1, "the weights are for --size 6");
     }
     let score = |options: &str| {
         run_in(&folder, &format!("solve --json --depth 3 {options}")).json()[0]["score"].clone()
     };
     assert_ne!(score("--size 6 --weights six"), score("--size 6"));
-    assert_eq!(score("--weights six"), score(""));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod stages;
 mod variation;
 mod windows;
+mod wipe_outs;
 
 use std::cmp::Reverse;
 use std::ops::ControlFlow;
@@ -20,6 +21,7 @@ use crate::board::{Board, Move, Symmetry, Variant, squares};
 use crate::eval::Score;
 use crate::game::Certainty;
 use stages::stages;
+use wipe_outs::WipeOuts;
 
 /// How every thread searches a move that it takes from a split.
 pub(super) fn run_task<V: Variant>(
@@ -53,6 +55,8 @@ pub(super) struct Root<'a, 'b, V> {
     children: Vec<Node>,
     /// The last score of each move, by its square.
     scores: [Score; 64],
+    /// Their moves are not among the children.
+    wipe_outs: WipeOuts<'b, V>,
     best_move_nodes: u64,
 }
 
@@ -71,8 +75,20 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         children.sort_by_key(|child| child.estimate);
         let mut scores = [Score::ZERO; 64];
         children.iter().for_each(|child| scores[child.square.index()] = -child.estimate);
+        let mut wipe_outs = WipeOuts::new(worker.variant, worker.context.shared, plan);
+        wipe_outs.take_wins(board, &mut children, plan.goal.lines());
         let (goal, symmetries) = (plan.goal, symmetries.collect());
-        Self { worker, board, goal, is_whole, symmetries, children, scores, best_move_nodes: 0 }
+        Self {
+            worker,
+            board,
+            goal,
+            is_whole,
+            symmetries,
+            children,
+            scores,
+            wipe_outs,
+            best_move_nodes: 0,
+        }
     }
 
     /// `start_helpers` is called before any stage that other threads could speed up.
@@ -82,11 +98,15 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         start_helpers: &mut dyn FnMut(),
         observer: Observer,
     ) -> Report {
-        let first_look = self.children.iter().map(|child| self.line(child, 1)).collect();
+        let unproved = if self.is_proved() { &[][..] } else { &self.children };
+        let first_look = unproved.iter().map(|child| self.line(child, 1)).collect();
         let mut report = self.report(first_look, 1, Certainty::Estimate);
         for task in stages(plan, self.worker.empties(self.board), V::TUNED) {
+            if self.is_proved() {
+                break;
+            }
             if observer(&report).is_break() || self.worker.context.shared.is_stopped() {
-                return report;
+                return self.salvage(report);
             }
             if task.is_worth_splitting() {
                 start_helpers();
@@ -100,9 +120,18 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         report
     }
 
+    /// Whether wipe-outs alone answer the goal.
+    fn is_proved(&self) -> bool {
+        self.children.is_empty() || self.suffice(&self.wipe_outs.wins)
+    }
+
     /// An unfinished stage may still have shown another move to be better.
     fn salvage(&mut self, last: Report) -> Report {
         let Report { mut lines, depth, certainty, .. } = last;
+        while !self.is_proved() && self.wipe_outs.take_if_lost(&mut self.children, 0) {}
+        if self.is_proved() {
+            return self.report(Vec::new(), depth, certainty);
+        }
         let leader = self.children[0];
         if lines.len() == 1 && lines[0].moves.first() != Some(&Move::Place(leader.square)) {
             lines[0].moves = self.worker.expected_line(&leader, depth);
@@ -118,9 +147,12 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
                 (empties + 1, percent.map_or(Certainty::Exact, Certainty::Probable))
             }
         };
-        let (mut lines, mut place) = (Vec::new(), 0);
+        let (mut lines, mut place) = (self.wipe_outs.wins.clone(), 0);
         while place < self.children.len() && !self.suffice(&lines) {
             let score = self.bring_best_to(place, task)?;
+            if self.wipe_outs.take_if_lost(&mut self.children, place) {
+                continue;
+            }
             let child = self.children[place];
             self.scores[child.square.index()] = score;
             let (floor, ceiling) = self.window();
@@ -138,12 +170,14 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         self.children[..place].sort_by_key(|child| Reverse(self.scores[child.square.index()]));
         if let Task::Midgame { .. } = task
             && self.is_whole
+            && place > 0
+            && self.wipe_outs.wins.is_empty()
         {
             let (best, window) = (self.children[0], (-Score::INFINITY, Score::INFINITY));
             let entry = Entry::new(Draft::midgame(depth), window, self.score(&best), best.square);
             self.worker.context.table.store(self.board, entry);
         }
-        Ok(self.report(lines, depth, certainty))
+        Ok(self.report(lines.split_off(self.wipe_outs.wins.len()), depth, certainty))
     }
 
     /// Brings the best of the children from `place` on to that place, and returns its score.
@@ -208,7 +242,16 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         images
     }
 
-    fn report(&mut self, mut lines: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
+    /// Puts the wipe-outs around the lines that were `searched`.
+    fn report(&mut self, searched: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
+        let (depth, certainty) = match self.is_proved() {
+            true => (self.worker.empties(self.board), Certainty::Exact),
+            false => (depth, certainty),
+        };
+        let mut lines = [self.wipe_outs.wins.clone(), searched].concat();
+        if !self.suffice(&lines) {
+            lines.extend(self.wipe_outs.losses.iter().cloned());
+        }
         lines.sort_by_key(|line| Reverse(line.score));
         let lines = lines.iter().flat_map(|line| self.images(line)).take(self.goal.lines());
         self.stamped(lines.collect(), depth, certainty)

@@ -1,14 +1,19 @@
 //! The search against bare alpha-beta.
 
+mod wipe_outs;
+
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use rand::Rng;
 
 use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
 use crate::board::{Board, Move, Position, Rules, Size, squares};
 use crate::eval::{Score, Weights};
-use crate::game::{Cancel, Certainty, Stopwatch};
+use crate::game::{Cancel, Certainty, Monitor, Stopwatch};
 use crate::kernel::Cpu;
-use crate::record::parse_line;
 
 fn searcher(cpu: Cpu, threads: usize) -> Searcher {
     Searcher::new(cpu, Weights::embedded(Size::Eight).unwrap(), threads, 1).unwrap()
@@ -137,6 +142,53 @@ fn every_move_and_every_outcome_is_right() {
 }
 
 #[test]
+fn a_window_and_a_choice_of_moves_give_true_scores_and_bounds() {
+    let (mut rng, mut searcher) = (seeded(9), searcher(Cpu::best(), 1));
+    for rules in (0..50).flat_map(|_| every_game()).filter(|rules| rules.size == Size::Eight) {
+        let position = random_position(&mut rng, rules, 8);
+        let (moves, alpha) = (rng.random(), rng.random_range(-30..30));
+        let (floor, ceiling) = (i32::from(alpha), i32::from(alpha) + rng.random_range(1..12));
+        let after = |square| -plain_score(&position.play(Move::Place(square)).unwrap());
+        let due = squares(position.moves() & moves)
+            .map(after)
+            .max()
+            .unwrap_or_else(|| plain_score(&position));
+        let goal = Goal::Window(alpha, ceiling as i8);
+        let report = searcher.run(&position, &Plan { goal, moves, ..Plan::SOLVE });
+        let found = report.score().rounded();
+        match report.certainty {
+            Certainty::Exact => assert_eq!(found, due, "{position}"),
+            _ => assert!(
+                (due..=floor).contains(&found) || (ceiling..=due).contains(&found),
+                "{position}"
+            ),
+        }
+    }
+}
+
+#[test]
+fn the_callers_clock_ends_a_search() {
+    struct Ticking(AtomicU64);
+    impl Monitor for Ticking {
+        fn elapsed(&self) -> Duration {
+            Duration::from_secs(self.0.fetch_add(1, Relaxed))
+        }
+        fn is_cancelled(&self) -> bool {
+            false
+        }
+    }
+    let position = random_position(&mut seeded(7), Rules::STANDARD, 40);
+    let nodes = |seconds| {
+        let (plan, clock) =
+            (Plan { time: Some(Duration::from_secs(seconds)), ..Plan::SOLVE }, Ticking(0.into()));
+        searcher(Cpu::best(), 1)
+            .search(&position, &plan, &clock, &mut |_| ControlFlow::Continue(()))
+            .nodes
+    };
+    assert!(nodes(100) == nodes(100) && nodes(100) < nodes(200));
+}
+
+#[test]
 fn many_threads_and_interruptions_leave_results_exact() {
     let mut rng = seeded(4);
     let (mut alone, mut crowd) = (searcher(Cpu::best(), 1), searcher(Cpu::best(), 16));
@@ -151,28 +203,6 @@ fn many_threads_and_interruptions_leave_results_exact() {
         }
         assert_solves(&mut crowd, &position, solved.score().rounded());
     }
-}
-
-#[test]
-fn pruning_does_not_hide_a_wipe_out() {
-    for (game, fatal) in [
-        ("f5f4e3f6d3d2e6d6c6b6g5h4f3f2d7d8", "c7"),
-        ("f5f4e3d6f3f2e6f6g6h6c5b4c4b3c6b7d3c2", "b6"),
-        ("f5f6d3f4e6c2f3d6g4f2e7h3g3h2c5e8c6b6", "c4"),
-    ] {
-        let position = parse_line(game, None, Rules::STANDARD.set).unwrap().position();
-        let report = searcher(Cpu::best(), 1).run(&position, &Plan::to_depth(8));
-        assert_ne!(report.best_move(), fatal.parse().ok(), "{game}");
-    }
-}
-
-#[test]
-fn a_selective_search_to_the_end_sees_a_wipe_out() {
-    let game = "f5f6f7f4d3e3f3e2d1g4h4g5h5e6e7d6c5c4b4e1f1c6b7g3f2";
-    let position = parse_line(game, None, Rules::STANDARD.set).unwrap().position();
-    let plan = Plan { depth: 4, finish: Some(Selectivity::ALL[0]), ..Plan::SOLVE };
-    let report = searcher(Cpu::best(), 1).run(&position, &plan);
-    assert!(report.best_move() != "c7".parse().ok() || report.score() == Score::from_discs(-64));
 }
 
 #[test]
