@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 
 use super::{Failure, Options};
 use crate::jobs::notice;
-use crate::protocol::Service;
+use crate::protocol::ServerProtocol;
 use crate::session::{self, Config};
 
 #[derive(clap::Args)]
@@ -12,7 +12,7 @@ use crate::session::{self, Config};
 pub(super) struct Args {
     /// gtp, nboard, ugi or cassio; also -gtp, -nboard and -cassio [default: the first line picks it]
     #[arg(long, value_name = "NAME")]
-    protocol: Option<Service>,
+    protocol: Option<ServerProtocol>,
 }
 
 pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Failure> {

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::board::Rules;
 use crate::engine::Settings;
-use crate::protocol::{Service, gtp};
-use crate::session::{Config, converse};
+use crate::protocol::{ServerProtocol, gtp};
+use crate::session::{Config, Streams, serve_streams};
 
 /// Each protocol, with a line that ends any search.
 const PROTOCOLS: [(&str, &str); 4] = [
@@ -51,12 +51,13 @@ pub fn session(bytes: &[u8]) {
         seed: Some(1),
         ..Settings::default()
     };
-    let protocol: Option<Service> = name.parse().ok();
+    let protocol: Option<ServerProtocol> = name.parse().ok();
     let config = Config { protocol, settings, threads_chosen: true, rules: Rules::STANDARD };
 
     let mut replies = Vec::new();
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
-    runtime.block_on(converse(config, Box::new(source), &mut replies)).unwrap();
+    let mut streams = Streams { stdout: &mut replies, stderr: &mut io::sink() };
+    runtime.block_on(serve_streams(config, Box::new(source), &mut streams)).unwrap();
     let replies = String::from_utf8(replies).unwrap();
     assert!(!replies.contains(|letter: char| letter.is_control() && letter != '\n'), "{replies:?}");
 }

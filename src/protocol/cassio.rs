@@ -6,7 +6,7 @@ use std::time::Duration;
 use nom::Parser;
 use nom::combinator::{cond, opt, verify};
 
-use super::words::{Parsed, count, decimal, field, from_line, keyword, name, unknown, word};
+use super::parse::{Parsed, count, decimal, field, from_line, keyword, name, unknown, word};
 use crate::board::{Color, Move, Position};
 
 /// Every command but the empty line starts with this word.
@@ -39,13 +39,22 @@ pub(crate) struct Search {
     pub(crate) precision: u8,
 }
 
-fn search(is_midgame: bool, input: &str) -> Parsed<'_, Command> {
-    let side = verify(word, |found: &str| matches!(found, "X" | "O" | "x" | "o"));
+/// The cells, and the side to move if it stands apart. A `;` may close either, as in a problem file.
+fn position(input: &str) -> Parsed<'_, String> {
+    let side =
+        verify(word, |found: &str| found.starts_with(|c: char| c == '*' || c.is_alphabetic()));
     let (input, (cells, side)) = (field("a position", Some), opt(side)).parse(input)?;
-    let (input, window) = (decimal, decimal).parse(input)?;
+    let (input, _) = opt(keyword(";")).parse(input)?;
+    Ok((input, [cells, side.unwrap_or_default()].concat().trim_end_matches(';').into()))
+}
+
+fn search(is_midgame: bool, input: &str) -> Parsed<'_, Command> {
+    let (input, (position, window)) = (position, (decimal, decimal)).parse(input)?;
     let (input, depth) = cond(is_midgame, count(u8::MAX)).parse(input)?;
-    let (input, precision) = count(100)(input)?;
-    let position = [cells, side.unwrap_or_default()].concat();
+    // Some scripts put a depth before the precision of `endgame-search` too. The greater of the
+    // two numbers is enough, whichever was meant.
+    let (input, (first, second)) = (count(100), opt(count(100))).parse(input)?;
+    let precision = second.filter(|_| !is_midgame).map_or(first, |second| second.max(first));
     Ok((input, Command::Search(Search { position, window, depth, precision })))
 }
 
@@ -54,7 +63,7 @@ fn command(input: &str) -> Parsed<'_, Command> {
         return Ok((input, Command::Ping));
     }
     let (input, (_, first)) = (keyword(PREFIX), name).parse(input)?;
-    match first.as_str() {
+    let parsed = match first.as_str() {
         "get-version" => Ok((input, Command::Version)),
         "init" => Ok((input, Command::Init)),
         "new-position" => Ok((input, Command::NewPosition)),
@@ -63,10 +72,12 @@ fn command(input: &str) -> Parsed<'_, Command> {
         "get-search-infos" => Ok((input, Command::SearchInfos)),
         "stop" => Ok((input, Command::Stop)),
         "empty-hash" => Ok((input, Command::EmptyHash)),
-        "feed-hash" => Ok(("", Command::FeedHash)),
+        "feed-hash" => Ok((input, Command::FeedHash)),
         "quit" => Ok((input, Command::Quit)),
         _ => unknown(),
-    }
+    };
+    // Whatever follows a command is ignored.
+    parsed.map(|(_, command)| ("", command))
 }
 
 from_line!(Command, command);

@@ -8,9 +8,10 @@ use nom::Parser;
 use nom::character::complete::{digit1, one_of};
 use nom::combinator::{opt, verify};
 
-use super::words::{
-    Parsed, SyntaxError, a_move, count, decimal, field, from_line, name, seconds, text, unknown,
-    value, whole_line, word,
+use super::SyntaxError;
+use super::parse::{
+    Parsed, a_move, count, decimal, field, from_line, name, seconds, text, unknown, value,
+    whole_line, word,
 };
 use crate::board::{Color, Move};
 
@@ -56,9 +57,11 @@ pub(crate) enum Command {
     RulesSideToMove,
     RulesLegalMoves,
     RulesFinalResult,
+    /// Our own: which rule set the engine plays by.
+    Rules,
 }
 
-const WITHOUT_ARGUMENTS: [(&str, Command); 17] = [
+const WITHOUT_ARGUMENTS: [(&str, Command); 18] = [
     ("protocol_version", Command::ProtocolVersion),
     ("name", Command::Name),
     ("version", Command::Version),
@@ -76,6 +79,7 @@ const WITHOUT_ARGUMENTS: [(&str, Command); 17] = [
     ("gogui-rules_side_to_move", Command::RulesSideToMove),
     ("gogui-rules_legal_moves", Command::RulesLegalMoves),
     ("gogui-rules_final_result", Command::RulesFinalResult),
+    ("outflank-rules", Command::Rules),
 ];
 
 type Arguments = fn(&str) -> Parsed<'_, Command>;

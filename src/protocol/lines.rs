@@ -5,6 +5,9 @@ use super::SyntaxError;
 /// The longest line that is served, without its line break.
 const MAX_LINE_BYTES: usize = 1 << 20;
 
+/// How much of a longer line is kept, to tell which command it was.
+const KEPT_BYTES: usize = 32;
+
 /// UTF-8, then UTF-16 both ways round, whose ASCII is readable once the NULs are gone.
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 
@@ -31,8 +34,10 @@ impl LineSplitter {
             if self.skipping {
                 self.skipping = end.is_none();
             } else if length > MAX_LINE_BYTES && !piece.is_empty() {
-                *self = Self { partial: Vec::new(), skipping: end.is_none() };
-                return Some(Err(SyntaxError::TooLong));
+                self.partial.extend(piece.iter().take(KEPT_BYTES));
+                self.partial.truncate(KEPT_BYTES);
+                self.skipping = end.is_none();
+                return Some(Err(SyntaxError::TooLong(self.take())));
             } else {
                 self.partial.extend_from_slice(piece);
                 if end.is_some() {
@@ -92,7 +97,7 @@ mod tests {
                 .into_iter()
                 .map(|line| line.map(|text| text.len()))
                 .collect();
-            let refused = Err(SyntaxError::TooLong);
+            let refused = Err(SyntaxError::TooLong("x".repeat(KEPT_BYTES)));
             assert_eq!(lengths, [Ok(MAX_LINE_BYTES), refused.clone(), refused, Ok(4)]);
         }
     }

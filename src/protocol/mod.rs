@@ -4,19 +4,20 @@
 //! the protocols that play games have both, so an engine and a match manager share their code.
 
 pub(crate) mod cassio;
+mod error;
 pub(crate) mod gtp;
 mod lines;
 pub(crate) mod nboard;
+mod parse;
 #[cfg(test)]
 mod tests;
 pub(crate) mod ugi;
-mod words;
 
 use std::fmt;
 use std::str::FromStr;
 
+pub(crate) use error::{SyntaxError, excerpt};
 pub(crate) use lines::{Line, LineSplitter};
-pub(crate) use words::{SyntaxError, excerpt};
 
 /// A protocol that plays games.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,12 +57,12 @@ impl FromStr for Protocol {
 
 /// What the server can speak. Cassio's protocol only values positions, so no match can use it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Service {
+pub(crate) enum ServerProtocol {
     Games(Protocol),
     Cassio,
 }
 
-impl Service {
+impl ServerProtocol {
     /// That of a client that opens with `line`. A blank line says nothing.
     pub(crate) fn detect(line: &str) -> Option<Self> {
         let first = line.split_whitespace().next()?;
@@ -70,7 +71,7 @@ impl Service {
     }
 }
 
-impl fmt::Display for Service {
+impl fmt::Display for ServerProtocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Games(protocol) => protocol.fmt(f),
@@ -79,7 +80,7 @@ impl fmt::Display for Service {
     }
 }
 
-impl FromStr for Service {
+impl FromStr for ServerProtocol {
     type Err = UnknownProtocol;
 
     fn from_str(name: &str) -> Result<Self, UnknownProtocol> {

@@ -12,11 +12,12 @@ use nom::combinator::{all_consuming, map_opt, opt, rest};
 use nom::multi::many1;
 use nom::sequence::{delimited, preceded, terminated};
 
-use super::words::{
-    Parsed, SyntaxError, a_move, count, decimal, duration, field, from_line, keyword, name,
-    read_decimal, seconds, text, unknown, value, whole_line, word,
+use super::SyntaxError;
+use super::parse::{
+    Parsed, a_move, count, decimal, duration, field, from_line, keyword, name, read_decimal,
+    seconds, text, unknown, value, whole_line, word,
 };
-use crate::board::Move;
+use crate::board::{Move, RuleSet};
 use crate::game::MAX_LEVEL;
 
 /// `F5/-1.25/0.010`: a move, its value in discs for the mover, and the time that it took.
@@ -79,6 +80,8 @@ pub(crate) enum Command {
     Hint(usize),
     Analyze,
     Learn,
+    /// Our own: which rule set the engine plays by.
+    Rules,
     Quit,
 }
 
@@ -98,6 +101,7 @@ fn command(input: &str) -> Parsed<'_, Command> {
         "hint" => count(usize::MAX).map(Command::Hint).parse(input),
         "analyze" => Ok((input, Command::Analyze)),
         "learn" => Ok((input, Command::Learn)),
+        "rules" => Ok((input, Command::Rules)),
         "quit" => Ok((input, Command::Quit)),
         _ => unknown(),
     }
@@ -130,6 +134,7 @@ impl fmt::Display for Command {
             Self::Hint(moves) => write!(f, "hint {moves}"),
             Self::Analyze => f.write_str("analyze"),
             Self::Learn => f.write_str("learn"),
+            Self::Rules => f.write_str("rules"),
             Self::Quit => f.write_str("quit"),
         }
     }
@@ -200,6 +205,7 @@ pub(crate) enum Reply {
     MyName(String),
     Pong(String),
     Learned,
+    Rules(RuleSet),
 }
 
 fn variation(input: &str) -> Parsed<'_, Vec<Move>> {
@@ -229,6 +235,7 @@ fn reply(input: &str) -> Parsed<'_, Reply> {
         "status" => text.map(Reply::Status).parse(input),
         "set" => preceded(keyword("myname"), text).map(Reply::MyName).parse(input),
         "pong" => value("a number").map(Reply::Pong).parse(input),
+        "rules" => value("a rule set").map(Reply::Rules).parse(input),
         // NTest drops the ending.
         "learned" | "learn" => Ok((input, Reply::Learned)),
         _ => unknown(),
@@ -254,6 +261,7 @@ impl fmt::Display for Reply {
             Self::Status(text) => write!(f, "status {text}"),
             Self::MyName(name) => write!(f, "set myname {name}"),
             Self::Pong(token) => write!(f, "pong {token}"),
+            Self::Rules(set) => write!(f, "rules {set}"),
             Self::Learned => f.write_str("learned"),
         }
     }

@@ -29,7 +29,7 @@ fn reprinted<T: FromStr<Err = SyntaxError> + Display>(line: &str) -> String {
     line.parse::<T>().unwrap().to_string()
 }
 
-fn word_salad() -> impl Strategy<Value = String> {
+fn random_words() -> impl Strategy<Value = String> {
     written(concat!(
         "(play|time_left|time_settings|komi|boardsize|=|\\?|===|set|move|hint|search|analysis|",
         "nodestats|go|position|setoption|info|option|bestmove|\\PC{0,4})",
@@ -69,11 +69,12 @@ proptest! {
     fn nboard_round_trips(
         command in written(concat!(
             "nboard <n>|set game \\(;[A-Z ]+;\\)|set depth <depth>|set contempt <n>|move <timed>|",
-            "ping <n>|go|hint <n>|analyze|learn|quit",
+            "ping <n>|go|hint <n>|analyze|learn|rules|quit",
         )),
         reply in written(concat!(
             "=== <timed>|(search|book) <MOVE>{1,9} <eval> 0 (<depth>(@<depth>%)?|100%W?)|pong <n>|",
-            "analysis <n> <eval>|nodestats <n> <time>|status( [a-z]+)?|set myname [a-z]+|learned",
+            "analysis <n> <eval>|nodestats <n> <time>|status( [a-z]+)?|set myname [a-z]+|learned|",
+            "rules (standard|no-pass)",
         )),
     ) {
         prop_assert_eq!(reprinted::<nboard::Command>(&command), command);
@@ -83,11 +84,11 @@ proptest! {
     #[test]
     fn ugi_round_trips(
         command in written(concat!(
-            "u[gc]i|isready|uginewgame|stop|quit|query (p1turn|gameover|result)|",
+            "u[gc]i|isready|uginewgame|stop|quit|query (p1turn|gameover|result|rules)|",
             "setoption name [A-Z]{1,4}( value [a-z]+)?|",
             "position (startpos|fen [XO-]{16} [XO])( moves( <move>){1,9})?|",
             "go( p1time <n>)?( p2time <n>)?( p1inc <n>)?( p2inc <n>)?( movetime <n>)?",
-            "( movestogo <n>)?( depth <depth>)?( nodes <n>)?( infinite)?",
+            "( movestogo <n>)?( depth <depth>)?( nodes <n>)?( infinite)?( searchmoves c4( f5)?)?",
         )),
         reply in written(concat!(
             "id (name|author) [a-z]+|option name [A-Z]{1,3} type check|u[gc]iok|readyok|",
@@ -102,7 +103,7 @@ proptest! {
     }
 
     #[test]
-    fn any_line_is_understood_or_refused(line in word_salad()) {
+    fn any_line_is_understood_or_refused(line in random_words()) {
         crate::fuzzing::lines(line.as_bytes());
     }
 
@@ -121,11 +122,11 @@ proptest! {
 
 #[test]
 fn the_first_word_picks_the_protocol() {
-    let picked =
-        ["nboard 2", "ugi", " uci", "1 name", "ENGINE-PROTOCOL init", "  "].map(Service::detect);
+    let picked = ["nboard 2", "ugi", " uci", "1 name", "ENGINE-PROTOCOL init", "  "]
+        .map(ServerProtocol::detect);
     let [nboard, ugi, gtp] =
-        [Protocol::Nboard, Protocol::Ugi, Protocol::Gtp].map(Service::Games).map(Some);
-    assert_eq!(picked, [nboard, ugi, ugi, gtp, Some(Service::Cassio), None]);
+        [Protocol::Nboard, Protocol::Ugi, Protocol::Gtp].map(ServerProtocol::Games).map(Some);
+    assert_eq!(picked, [nboard, ugi, ugi, gtp, Some(ServerProtocol::Cassio), None]);
 }
 
 #[test]

@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::time::{Duration, Instant};
 
-use super::front::{Front, Step, Urgency};
-use super::stdio::Outbox;
-use super::worker::{Outcome, Progress, Task};
-use super::{NAME, VERSION};
+use super::handler::{Handler, Priority, Step};
+use super::identity::name_and_version;
+use super::output::Output;
+use super::task::{Outcome, Progress, Task};
 use crate::board::{Position, Rules};
-use crate::engine::{Purpose, Request};
+use crate::engine::{Purpose, Request, Settings};
 use crate::protocol::cassio::{Command, Reply, Search, Work};
 use crate::protocol::{Line, SyntaxError};
 use crate::record::parse_position;
@@ -18,6 +18,7 @@ pub(super) struct Cassio {
     /// That of the latest search. Nothing else carries over from one command to the next.
     position: Position,
     running: Option<Running>,
+    settings: Settings,
 }
 
 struct Running {
@@ -28,18 +29,18 @@ struct Running {
 }
 
 impl Cassio {
-    pub(super) fn new(rules: Rules) -> Self {
-        Self { position: Position::start(rules), running: None }
+    pub(super) fn new(rules: Rules, settings: Settings) -> Self {
+        Self { position: Position::start(rules), running: None, settings }
     }
 
-    fn start(&mut self, asked: Search, out: &mut Outbox) -> Step {
+    fn start(&mut self, asked: Search, out: &mut Output) -> Step {
         match parse_position(&asked.position, None, self.position.rules().set) {
             Ok(position) => {
                 let request = request(&asked, position.empties());
                 let started = Instant::now();
                 self.position = position;
                 self.running = Some(Running { asked, goal: request.goal, started, nodes: 0 });
-                Step::Start(Task::Value(position, request))
+                Step::Start(Task::Abortable(position, request))
             }
             Err(error) => {
                 refuse(error, out);
@@ -49,7 +50,7 @@ impl Cassio {
     }
 }
 
-fn refuse(error: impl Display, out: &mut Outbox) {
+fn refuse(error: impl Display, out: &mut Output) {
     out.send(Reply::Error(error.to_string()));
     out.send(Reply::Ready);
 }
@@ -58,18 +59,29 @@ fn request(asked: &Search, empties: u8) -> Request {
     if let Some(depth) = asked.depth.filter(|&depth| depth < empties) {
         return Request { purpose: Purpose::Lookup, ..Request::to_depth(depth, Goal::Best(1)) };
     }
-    let suffices = |rung: &Selectivity| rung.percent().is_none_or(|sure| sure >= asked.precision);
-    let (alpha, beta) = asked.window;
-    // A win, a draw or a loss settles such a window. Any other is settled by the score itself.
-    let goal = if -1.0 <= alpha && beta <= 1.0 { Goal::OUTCOME } else { Goal::Best(1) };
+    let suffices = |selectivity: &Selectivity| {
+        selectivity.percent().is_none_or(|sure| sure >= asked.precision)
+    };
+    let goal = goal(asked.window);
     Request { goal, finish: Selectivity::ALL.into_iter().find(suffices), ..Request::solve() }
+}
+
+/// The narrowest window of whole discs that holds the one given.
+fn goal((alpha, beta): (f64, f64)) -> Goal {
+    let (lower, upper) = (alpha.min(beta).floor(), alpha.max(beta).ceil());
+    match (lower.clamp(-64.0, 64.0) as i8, upper.clamp(-64.0, 64.0) as i8) {
+        (-64, 64) => Goal::Best(1),
+        (lower, upper) if lower == upper => Goal::Window(lower - 1, upper + 1),
+        (lower, upper) => Goal::Window(lower, upper),
+    }
 }
 
 fn result(position: Position, Running { asked, goal, .. }: Running, report: Report) -> Reply {
     let score = f64::from(report.score().hundredths()) / 100.0;
     let bounds = match goal {
-        Goal::OUTCOME if score > 0.0 && !position.is_over() => (score, 64.0),
-        Goal::OUTCOME if score < 0.0 && !position.is_over() => (-64.0, score),
+        _ if position.is_over() => (score, score),
+        Goal::Window(_, beta) if score >= beta.into() => (score, 64.0),
+        Goal::Window(alpha, _) if score <= alpha.into() => (-64.0, score),
         _ => (score, score),
     };
     Reply::Result {
@@ -83,20 +95,20 @@ fn result(position: Position, Running { asked, goal, .. }: Running, report: Repo
     }
 }
 
-impl Front for Cassio {
+impl Handler for Cassio {
     type Request = Result<Command, SyntaxError>;
 
-    fn read(line: Line) -> Option<(Urgency, Self::Request)> {
+    fn read(line: Line) -> Option<(Priority, Self::Request)> {
         let request = line.and_then(|line| line.parse());
-        let urgency = match request {
-            Ok(Command::Ping | Command::SearchInfos | Command::FeedHash) => Urgency::Aside,
-            Ok(Command::Stop | Command::Quit) => Urgency::Interrupt,
-            _ => Urgency::InTurn,
+        let priority = match request {
+            Ok(Command::Ping | Command::SearchInfos | Command::FeedHash) => Priority::Immediate,
+            Ok(Command::Stop | Command::Quit) => Priority::Interrupt,
+            _ => Priority::InTurn,
         };
-        Some((urgency, request))
+        Some((priority, request))
     }
 
-    fn answer(&mut self, request: Self::Request, out: &mut Outbox) -> Step {
+    fn answer(&mut self, request: Self::Request, out: &mut Output) -> Step {
         match (request, &self.running) {
             (Err(error), _) => refuse(error, out),
             (Ok(Command::Ping), Some(_)) => out.send(Reply::Busy),
@@ -104,11 +116,11 @@ impl Front for Cassio {
                 out.send(Reply::Infos(Work { nodes: *nodes, time: started.elapsed() }));
             }
             (Ok(Command::Version), _) => {
-                out.send(Reply::Version(format!("{NAME} {VERSION}")));
+                out.send(Reply::Version(name_and_version(&self.settings)));
                 out.send(Reply::Ready);
             }
             (Ok(Command::Search(asked)), _) => return self.start(asked, out),
-            (Ok(Command::EmptyHash), _) => return Step::Start(Task::Forget),
+            (Ok(Command::EmptyHash), _) => return Step::Start(Task::ClearHash),
             (Ok(Command::FeedHash), _) => {}
             (Ok(Command::Quit), _) => return Step::Quit,
             (Ok(_), _) => out.send(Reply::Ready),
@@ -116,13 +128,13 @@ impl Front for Cassio {
         Step::Continue
     }
 
-    fn progress(&mut self, progress: Progress, _: &mut Outbox) {
+    fn progress(&mut self, progress: Progress, _: &mut Output) {
         if let (Progress::Lines(report), Some(running)) = (progress, &mut self.running) {
             running.nodes = report.nodes;
         }
     }
 
-    fn finish(&mut self, outcome: Outcome, _: Duration, out: &mut Outbox) -> Option<Position> {
+    fn finish(&mut self, outcome: Outcome, _: Duration, out: &mut Output) -> Option<Position> {
         let running = self.running.take()?;
         match outcome {
             Ok(Some(report)) => {

@@ -1,6 +1,6 @@
 //! Adding a client's games to the book.
 
-use super::worker::TaskError;
+use super::task::TaskError;
 use crate::book::{Book, Tree};
 use crate::engine::{Engine, book_entry, worth_learning};
 use crate::game::{Game, Stopwatch};

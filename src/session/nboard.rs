@@ -3,12 +3,12 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::NAME;
-use super::front::{Front, Step, Urgency, move_at_any_cost};
-use super::stdio::Outbox;
-use super::worker::{Outcome, Progress, Task};
+use super::handler::{Handler, Priority, Step};
+use super::identity::name_and_version;
+use super::output::Output;
+use super::task::{Outcome, Progress, Task, move_or_fallback};
 use crate::board::{Color, Move, Position, Rules};
-use crate::engine::{self, Request};
+use crate::engine::{self, Request, Settings};
 use crate::game::{Certainty, Game, Limits};
 use crate::protocol::Line;
 use crate::protocol::nboard::{Command, Depth, Reply, TimedMove};
@@ -19,7 +19,7 @@ use crate::search::{Goal, Report};
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Move,
-    Study,
+    Analysis,
     Learning,
     Setting,
 }
@@ -28,22 +28,23 @@ pub(super) struct Nboard {
     record: Record,
     level: Option<u8>,
     purpose: Purpose,
+    settings: Settings,
 }
 
 impl Nboard {
-    pub(super) fn new(rules: Rules) -> Self {
+    pub(super) fn new(rules: Rules, settings: Settings) -> Self {
         let record = Game::new(Position::start(rules)).into();
-        Self { record, level: None, purpose: Purpose::Setting }
+        Self { record, level: None, purpose: Purpose::Setting, settings }
     }
 
-    fn give_move(&self, outcome: &Outcome, spent: Duration, out: &mut Outbox) -> Option<Position> {
+    fn give_move(&self, outcome: &Outcome, spent: Duration, out: &mut Output) -> Option<Position> {
         let position = self.position();
         let report = outcome.as_ref().ok().and_then(Option::as_ref);
         if let Some(report) = report {
             // `===` has no room to say how sure its value is.
             show_lines(report, 1, out);
         }
-        let played = move_at_any_cost(outcome, &position);
+        let played = move_or_fallback(outcome, &position);
         let eval = report.map(|report| report.score().discs());
         out.send(Reply::Move(TimedMove { played, eval, time: Some(spent) }));
         position.play(played).ok()
@@ -51,11 +52,11 @@ impl Nboard {
 }
 
 /// The protocol has no error reply, but the user can see the status line.
-fn complain(error: impl Display, out: &mut Outbox) {
+fn send_error(error: impl Display, out: &mut Output) {
     out.send(Reply::Status(format!("error: {error}")));
 }
 
-fn show_lines(report: &Report, at_most: usize, out: &mut Outbox) {
+fn show_lines(report: &Report, at_most: usize, out: &mut Output) {
     let depth = match report.certainty {
         Certainty::Book | Certainty::Estimate => Depth::Moves(report.depth),
         Certainty::Probable(percent) => Depth::Probable { moves: report.depth, percent },
@@ -74,33 +75,43 @@ fn show_lines(report: &Report, at_most: usize, out: &mut Outbox) {
     out.send(Reply::NodeStats { nodes: report.nodes, time: report.elapsed });
 }
 
-impl Front for Nboard {
+impl Handler for Nboard {
     type Request = Command;
 
-    fn read(line: Line) -> Option<(Urgency, Command)> {
+    fn read(line: Line) -> Option<(Priority, Command)> {
         let command = line.ok()?.parse().ok()?;
-        let urgency = match command {
-            Command::Go | Command::Hint(_) | Command::Analyze | Command::Learn => Urgency::InTurn,
+        let priority = match command {
+            Command::Go | Command::Hint(_) | Command::Analyze | Command::Learn => Priority::InTurn,
+            Command::Rules => Priority::Immediate,
+            // `go` shows no progress, and so is never cut short by it.
+            Command::Quit => Priority::Quit { grace: Duration::MAX },
             // There is no command to stop: the first line of the next burst does it.
-            _ => Urgency::Interrupt,
+            _ => Priority::Interrupt,
         };
-        Some((urgency, command))
+        Some((priority, command))
     }
 
-    fn answer(&mut self, command: Command, out: &mut Outbox) -> Step {
+    fn answer(&mut self, command: Command, out: &mut Output) -> Step {
         let position = self.position();
         let limits = Limits { level: self.level, ..Limits::default() };
         self.purpose = match command {
             Command::Go => Purpose::Move,
-            Command::Hint(_) | Command::Analyze => Purpose::Study,
+            Command::Hint(_) | Command::Analyze => Purpose::Analysis,
             Command::Learn => Purpose::Learning,
+            Command::Rules => self.purpose,
             _ => Purpose::Setting,
         };
         match command {
-            Command::Hello(_) => out.send(Reply::MyName(NAME.into())),
+            Command::Hello(_) => out.send(Reply::MyName(name_and_version(&self.settings))),
             Command::SetGame(text) => match ggf::parse(&text, position.rules().set) {
-                Ok(record) => self.record = record,
-                Err(error) => complain(error, out),
+                Ok(record) => {
+                    if let Err(error) = self.settings.require(record.game().start().rules()) {
+                        send_error(error, out);
+                    }
+                    // Even then, so that `go` does not answer from the game before.
+                    self.record = record;
+                }
+                Err(error) => send_error(error, out),
             },
             Command::SetDepth(level) => self.level = Some(level),
             Command::SetContempt(contempt) => {
@@ -110,7 +121,7 @@ impl Front for Nboard {
             Command::Hint(0) => {}
             Command::Move(TimedMove { played, eval, time }) => {
                 if let Err(error) = self.record.replay(played, Note { eval, time }) {
-                    complain(error, out);
+                    send_error(error, out);
                 }
             }
             Command::Ping(token) => out.send(Reply::Pong(token)),
@@ -129,19 +140,20 @@ impl Front for Nboard {
                 ));
             }
             Command::Analyze => {
-                return Step::Start(Task::Review(self.record.game().clone(), limits));
+                return Step::Start(Task::AnalyzeGame(self.record.game().clone(), limits));
             }
             Command::Learn => return Step::Start(Task::Learn(self.record.game().clone())),
+            Command::Rules => out.send(Reply::Rules(position.rules().set)),
             Command::Quit => return Step::Quit,
         }
         Step::Continue
     }
 
-    fn progress(&mut self, progress: Progress, out: &mut Outbox) {
+    fn progress(&mut self, progress: Progress, out: &mut Output) {
         match progress {
             Progress::Lines(_) if self.purpose == Purpose::Move => {}
             Progress::Lines(report) => show_lines(&report, usize::MAX, out),
-            Progress::Reviewed(turns, report) => {
+            Progress::Analyzed(turns, report) => {
                 let earlier = self.record.game().turns().get(turns);
                 let side = earlier.map_or(self.position(), |&(position, _)| position).side();
                 let eval = f64::from(side.sign()) * report.score().discs();
@@ -150,17 +162,17 @@ impl Front for Nboard {
         }
     }
 
-    fn finish(&mut self, outcome: Outcome, spent: Duration, out: &mut Outbox) -> Option<Position> {
+    fn finish(&mut self, outcome: Outcome, spent: Duration, out: &mut Output) -> Option<Position> {
         let mut next = None;
         match self.purpose {
             Purpose::Move => next = self.give_move(&outcome, spent, out),
-            Purpose::Study if outcome.is_ok() => out.send(Reply::Status(String::new())),
+            Purpose::Analysis if outcome.is_ok() => out.send(Reply::Status(String::new())),
             Purpose::Learning => out.send(Reply::Learned),
-            Purpose::Study | Purpose::Setting => {}
+            Purpose::Analysis | Purpose::Setting => {}
         }
         // After the reply, which clears the status line.
         if let Err(error) = outcome {
-            complain(error, out);
+            send_error(error, out);
         }
         next
     }

@@ -6,99 +6,60 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::mpsc;
 
-use super::SessionError;
+use super::error::SessionError;
 use super::learning::learn;
-use crate::board::{Color, Position};
-use crate::book::BookError;
-use crate::engine::{Engine, EngineError, Request, Settings};
+use super::task::{Outcome, Progress, Task, TaskError};
+use crate::board::Position;
+use crate::engine::{Engine, Request, Settings};
 use crate::game::{Cancel, Game, Limits, Stopwatch};
 use crate::search::{Goal, Report};
 
 /// How far the search may run ahead of a client that reads slowly.
 const EVENT_CAPACITY: usize = 64;
 
-pub(super) enum Task {
-    Search(Position, Request),
-    /// A search whose answer is held back until the client stops it, even if it is solved before.
-    Endless(Position, Request),
-    /// A search that has no answer if it is cut short.
-    Value(Position, Request),
-    /// Value each position of a game.
-    Review(Game, Limits),
-    /// Add a game to the book. It is never cut short, since the game would be lost.
-    Learn(Game),
-    GiveDrawsTo(Option<Color>),
-    Configure(Settings),
-    Forget,
-}
-
-impl Task {
-    pub(super) fn is_search(&self) -> bool {
-        !matches!(self, Self::GiveDrawsTo(_) | Self::Configure(_) | Self::Forget)
-    }
-}
-
-pub(super) enum Progress {
-    /// The best lines so far. The last of these is the search's result.
-    Lines(Report),
-    /// The value of the position after this many turns of a reviewed game.
-    Reviewed(usize, Report),
-}
-
-/// Only the search of a single position ends with a report.
-pub(super) type Outcome = Result<Option<Report>, TaskError>;
-
-#[derive(Debug, thiserror::Error)]
-pub(super) enum TaskError {
-    #[error(transparent)]
-    Engine(#[from] EngineError),
-    #[error(transparent)]
-    Book(#[from] BookError),
-}
-
 pub(super) enum Event {
     Progress(Progress),
     Finished(Outcome),
 }
 
-enum Order {
+enum Message {
     Task { task: Task, cancel: Cancel, asked: Instant },
     Ponder(Position, Cancel),
 }
 
 pub(super) struct Worker {
     /// It holds at most one task, and the cancelled pondering before it.
-    orders: blocking::Sender<Order>,
+    messages: blocking::Sender<Message>,
     events: mpsc::Receiver<Event>,
 }
 
 impl Worker {
     pub(super) fn start(settings: Settings) -> Result<Self, SessionError> {
-        let (orders, inbox) = blocking::channel();
-        let (outbox, events) = mpsc::channel(EVENT_CAPACITY);
+        let (messages, inbox) = blocking::channel();
+        let (sender, events) = mpsc::channel(EVENT_CAPACITY);
         let work = move || {
-            let mut runner = Runner { engine: Engine::new(settings), events: outbox };
+            let mut engine_thread = EngineThread { engine: Engine::new(settings), events: sender };
             // Before any clock runs. If it fails, so will the first search, which can say why.
-            let _ = runner.engine.prepare();
-            inbox.into_iter().for_each(|order| runner.obey(order));
+            let _ = engine_thread.engine.prepare();
+            inbox.into_iter().for_each(|message| engine_thread.handle(message));
         };
         thread::Builder::new().name("engine".into()).spawn(work).map_err(SessionError::Start)?;
-        Ok(Self { orders, events })
+        Ok(Self { messages, events })
     }
 
     /// The time since `asked` comes off the task's limits.
     pub(super) fn start_task(&self, task: Task, cancel: Cancel, asked: Instant) {
-        self.order(Order::Task { task, cancel, asked });
+        self.send(Message::Task { task, cancel, asked });
     }
 
     /// Does nothing unless the settings allow it, and sends no event.
     pub(super) fn ponder(&self, position: Position, cancel: Cancel) {
-        self.order(Order::Ponder(position, cancel));
+        self.send(Message::Ponder(position, cancel));
     }
 
-    fn order(&self, order: Order) {
+    fn send(&self, message: Message) {
         // If the thread has died, `next_event` says so.
-        let _ = self.orders.send(order);
+        let _ = self.messages.send(message);
     }
 
     pub(super) async fn next_event(&mut self) -> Result<Event, SessionError> {
@@ -106,15 +67,15 @@ impl Worker {
     }
 }
 
-struct Runner {
+struct EngineThread {
     engine: Engine,
     events: mpsc::Sender<Event>,
 }
 
-impl Runner {
-    fn obey(&mut self, order: Order) {
-        match order {
-            Order::Task { task, cancel, asked } => {
+impl EngineThread {
+    fn handle(&mut self, message: Message) {
+        match message {
+            Message::Task { task, cancel, asked } => {
                 let outcome = self.perform(task, &cancel, asked.elapsed());
                 match &outcome {
                     Ok(report) => report.iter().for_each(log_summary),
@@ -122,7 +83,7 @@ impl Runner {
                 }
                 emit(&self.events, Event::Finished(outcome));
             }
-            Order::Ponder(position, cancel) if self.engine.settings().ponder => {
+            Message::Ponder(position, cancel) if self.engine.settings().ponder => {
                 tracing::info!("pondering on {position}");
                 let watch = Stopwatch::cancelled_by(&cancel);
                 if let Err(error) =
@@ -132,7 +93,7 @@ impl Runner {
                 }
                 tracing::info!("pondering has ended");
             }
-            Order::Ponder(..) => {}
+            Message::Ponder(..) => {}
         }
     }
 
@@ -140,32 +101,34 @@ impl Runner {
         let Self { engine, events } = self;
         let mut last_shown = None;
         let mut show = |report: &Report| {
-            let essence = Some((report.depth, report.certainty, report.lines.clone()));
-            if last_shown != essence {
-                last_shown = essence;
+            let summary = Some((report.depth, report.certainty, report.lines.clone()));
+            if last_shown != summary {
+                last_shown = summary;
                 emit(events, Event::Progress(Progress::Lines(report.clone())));
             }
         };
         let mut search = |position, request: Request| {
-            let request = Request { limits: less(request.limits, waited), ..request };
+            let request = Request { limits: after_waiting(request.limits, waited), ..request };
             engine.search(&position, &request, &Stopwatch::cancelled_by(cancel), &mut show)
         };
         let report = match task {
-            Task::Search(position, request) | Task::Endless(position, request) => {
+            Task::Search(position, request) | Task::Infinite(position, request) => {
                 search(position, request)?
             }
-            Task::Value(position, request) => {
+            Task::Abortable(position, request) => {
                 let report = search(position, request)?;
                 return Ok((!cancel.is_cancelled()).then_some(report));
             }
-            Task::Review(game, limits) => return self.review(&game, limits, cancel).map(|()| None),
+            Task::AnalyzeGame(game, limits) => {
+                return self.analyze_game(&game, limits, cancel).map(|()| None);
+            }
             Task::Learn(game) => return learn(engine, &game).map(|()| None),
             Task::GiveDrawsTo(side) => {
                 engine.give_draws_to(side);
                 return Ok(None);
             }
             Task::Configure(settings) => return Ok(engine.configure(settings).map(|()| None)?),
-            Task::Forget => {
+            Task::ClearHash => {
                 engine.forget();
                 return Ok(None);
             }
@@ -175,7 +138,12 @@ impl Runner {
     }
 
     /// The last position comes first, so that the table helps.
-    fn review(&mut self, game: &Game, limits: Limits, cancel: &Cancel) -> Result<(), TaskError> {
+    fn analyze_game(
+        &mut self,
+        game: &Game,
+        limits: Limits,
+        cancel: &Cancel,
+    ) -> Result<(), TaskError> {
         let request = Request::analysis(limits, Goal::Best(1));
         for turns in (0..=game.turns().len()).rev() {
             let position = game.turns().get(turns).map_or(game.position(), |&(before, _)| before);
@@ -185,7 +153,7 @@ impl Runner {
                 break;
             }
             log_summary(&report);
-            emit(&self.events, Event::Progress(Progress::Reviewed(turns, report)));
+            emit(&self.events, Event::Progress(Progress::Analyzed(turns, report)));
         }
         Ok(())
     }
@@ -197,7 +165,7 @@ fn emit(events: &mpsc::Sender<Event>, event: Event) {
 }
 
 /// What is left of `limits` after a wait.
-fn less(mut limits: Limits, waited: Duration) -> Limits {
+fn after_waiting(mut limits: Limits, waited: Duration) -> Limits {
     let clock_time = limits.clock.as_mut().map(|clock| &mut clock.remaining);
     for time in clock_time.into_iter().chain(&mut limits.move_time) {
         *time = time.saturating_sub(waited);
@@ -229,6 +197,6 @@ mod tests {
             move_time: Some(Duration::from_secs(move_time)),
             ..Limits::default()
         };
-        assert_eq!(less(limits(10, 2), Duration::from_secs(3)), limits(7, 0));
+        assert_eq!(after_waiting(limits(10, 2), Duration::from_secs(3)), limits(7, 0));
     }
 }

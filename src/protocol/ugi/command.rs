@@ -10,8 +10,9 @@ use nom::sequence::preceded;
 use super::go::go;
 use super::{Dialect, Go, write_moves, write_pair};
 use crate::board::Move;
-use crate::protocol::words::{
-    Parsed, SyntaxError, a_move, field, from_line, keyword, name, text, unknown, words_before,
+use crate::protocol::SyntaxError;
+use crate::protocol::parse::{
+    Parsed, a_move, field, from_line, keyword, name, text, unknown, words_before,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,10 +20,16 @@ pub(crate) enum Query {
     BlackToMove,
     GameOver,
     Result,
+    /// Our own: which rule set the engine plays by.
+    Rules,
 }
 
-const QUERIES: [(&str, Query); 3] =
-    [("p1turn", Query::BlackToMove), ("gameover", Query::GameOver), ("result", Query::Result)];
+const QUERIES: [(&str, Query); 4] = [
+    ("p1turn", Query::BlackToMove),
+    ("gameover", Query::GameOver),
+    ("result", Query::Result),
+    ("rules", Query::Rules),
+];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -33,7 +40,7 @@ pub(crate) enum Command {
         name: String,
         value: String,
     },
-    /// `fen` is the cells and the side to move; `None` is the start position.
+    /// `fen` is the cells, or rows with digits for empty squares, and the side to move; `None` is the start position.
     Position {
         fen: Option<String>,
         moves: Vec<Move>,
@@ -70,7 +77,7 @@ fn position(input: &str) -> Parsed<'_, Command> {
 }
 
 fn query(input: &str) -> Parsed<'_, Query> {
-    field("p1turn, gameover or result", |found| {
+    field("p1turn, gameover, result or rules", |found| {
         QUERIES.iter().find(|(name, _)| name.eq_ignore_ascii_case(found)).map(|&(_, query)| query)
     })(input)
 }

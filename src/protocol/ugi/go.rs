@@ -4,11 +4,12 @@ use std::fmt;
 use std::time::Duration;
 
 use nom::Parser;
+use nom::multi::fold_many0;
 
-use super::write_pair;
-use crate::board::Color;
+use super::{write_moves, write_pair};
+use crate::board::{Bitboard, Color, Move, squares};
 use crate::game::{Clock, Limits};
-use crate::protocol::words::{Parsed, SyntaxError, count, milliseconds, name};
+use crate::protocol::parse::{Parsed, a_move, count, milliseconds, name};
 
 /// Player 1 is black. Times are written in whole milliseconds, rounded down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,6 +23,8 @@ pub(crate) struct Go {
     pub(crate) depth: Option<u8>,
     pub(crate) nodes: Option<u64>,
     pub(crate) infinite: bool,
+    /// The moves to choose from. If it is empty, all count.
+    pub(crate) search_moves: Bitboard,
 }
 
 impl Go {
@@ -39,6 +42,11 @@ impl Go {
     }
 }
 
+fn search_moves(input: &str) -> Parsed<'_, Bitboard> {
+    let add = |set, each: Move| set | each.square().map_or(0, |square| square.bit());
+    fold_many0(a_move, || 0, add).parse(input)
+}
+
 pub(super) fn go(mut input: &str) -> Parsed<'_, Go> {
     let mut go = Go::default();
     while let Ok((after, key)) = name(input) {
@@ -53,7 +61,9 @@ pub(super) fn go(mut input: &str) -> Parsed<'_, Go> {
             "depth" => (input, go.depth) = count(u8::MAX).map(Some).parse(after)?,
             "nodes" => (input, go.nodes) = count(u64::MAX).map(Some).parse(after)?,
             "infinite" => (input, go.infinite) = (after, true),
-            _ => return Err(nom::Err::Error(SyntaxError::expected("a limit", input))),
+            "searchmoves" => (input, go.search_moves) = search_moves(after)?,
+            // As UCI prescribes, so that a client with limits of its own still gets a move.
+            _ => input = after,
         }
     }
     Ok((input, go))
@@ -74,6 +84,7 @@ impl fmt::Display for Go {
         write_pair(f, "movestogo", self.moves_to_go)?;
         write_pair(f, "depth", self.depth)?;
         write_pair(f, "nodes", self.nodes)?;
-        f.write_str(if self.infinite { " infinite" } else { "" })
+        f.write_str(if self.infinite { " infinite" } else { "" })?;
+        write_moves(f, "searchmoves", &Vec::from_iter(squares(self.search_moves).map(Move::Place)))
     }
 }

@@ -1,6 +1,7 @@
 //! The Universal Game Interface, and its UCI spellings; see `protocol-spec/ugi.md`.
 
 mod command;
+mod fen;
 mod go;
 mod reply;
 
@@ -9,6 +10,7 @@ use std::fmt;
 use crate::board::Move;
 
 pub(crate) use command::{Command, Query};
+pub(crate) use fen::expand_fen;
 pub(crate) use go::Go;
 pub(crate) use reply::{Info, Reply};
 

@@ -12,7 +12,7 @@ use nom::sequence::{preceded, terminated};
 use super::{Dialect, write_moves, write_pair};
 use crate::board::Move;
 use crate::game::Certainty;
-use crate::protocol::words::{
+use crate::protocol::parse::{
     Parsed, a_move, count, field, from_line, keyword, milliseconds, text, unknown, value, word,
     words_before,
 };

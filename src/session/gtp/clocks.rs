@@ -52,8 +52,8 @@ impl Clocks {
     }
 
     pub(super) fn set_time_left(&mut self, color: Color, time: Duration, stones: u32) {
-        let doubt = if time.subsec_nanos() == 0 { ROUNDING } else { Duration::ZERO };
-        let at_least = allowance(time.saturating_sub(doubt), stones);
+        let rounding = if time.subsec_nanos() == 0 { ROUNDING } else { Duration::ZERO };
+        let at_least = allowance(time.saturating_sub(rounding), stones);
         self.running[color as usize] = Some(match self.control {
             Control::Unset => at_least,
             Control::PerMove => allowance(time, stones.max(1)),

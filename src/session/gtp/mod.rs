@@ -1,23 +1,23 @@
 //! Answers GTP; see `protocol-spec/gtp.md`.
 
 mod clocks;
-mod load;
-mod table;
-mod views;
+mod format;
+mod game;
 
 use std::time::Duration;
 
-use super::front::{Front, Step, Urgency};
-use super::stdio::Outbox;
-use super::worker::{Outcome, Task};
-use super::{NAME, VERSION};
+use super::files::load_game;
+use super::handler::{Handler, Priority, Step};
+use super::identity::{NAME, version};
+use super::output::Output;
+use super::task::{Outcome, Task};
 use crate::board::{Color, Move, Position, Rules, Size};
-use crate::engine;
+use crate::engine::{self, Settings};
 use crate::game::Limits;
 use crate::protocol::Line;
 use crate::protocol::gtp::{self, Command, Reply};
 use clocks::Clocks;
-use table::{Table, Turn};
+use game::{GtpGame, Turn};
 
 const GAME: &str = "Othello";
 
@@ -28,71 +28,85 @@ pub(super) enum Request {
 }
 
 /// A `genmove` or `reg_genmove` that is owed its reply.
-struct Question {
+struct MoveRequest {
     id: Option<String>,
     color: Color,
     /// Whether the move is to be played as well.
-    binding: bool,
+    plays: bool,
 }
 
 pub(super) struct Gtp {
-    table: Table,
+    game: GtpGame,
     clocks: Clocks,
-    question: Option<Question>,
+    pending: Option<MoveRequest>,
+    settings: Settings,
 }
 
 impl Gtp {
-    pub(super) fn new(rules: Rules) -> Self {
-        Self { table: Table::new(rules), clocks: Clocks::default(), question: None }
+    pub(super) fn new(rules: Rules, settings: Settings) -> Self {
+        Self { game: GtpGame::new(rules), clocks: Clocks::default(), pending: None, settings }
     }
 
     fn new_game(&mut self, size: Size) {
-        self.table = Table::new(Rules { size, ..self.position().rules() });
+        self.game = GtpGame::new(Rules { size, ..self.position().rules() });
         self.clocks.refill();
     }
 
+    fn set_size(&mut self, width: usize) -> Result<String, String> {
+        let size = Size::from_width(width).map_err(|_| "unacceptable size")?;
+        let rules = Rules { size, ..self.position().rules() };
+        self.settings.require(rules).map_err(|cause| format!("unacceptable size: {cause}"))?;
+        self.new_game(size);
+        Ok(String::new())
+    }
+
+    /// The first game of a file, up to but without the move with the given number.
     fn load(&mut self, file: &str, before: Option<usize>) -> Result<String, String> {
-        let game = load::load(file, before, self.position().rules().set);
-        self.table = Table::holding(game.map_err(|cause| format!("cannot load file: {cause}"))?);
+        let mut game = load_game(file, self.position().rules(), &self.settings)
+            .map_err(|cause| format!("cannot load file: {cause}"))?;
+        if let Some(number) = before {
+            game.keep_moves(number.saturating_sub(1));
+        }
+        self.game = GtpGame::from_game(game);
         self.clocks.refill();
         Ok(String::new())
     }
 
-    fn think(&mut self, question: Question, out: &mut Outbox) -> Step {
-        let color = question.color;
-        match self.table.turn_of(color) {
+    fn think(&mut self, pending: MoveRequest, out: &mut Output) -> Step {
+        let color = pending.color;
+        match self.game.turn_of(color) {
             Turn::Open(position) => {
-                self.question = Some(question);
+                self.pending = Some(pending);
                 let limits = Limits { clock: self.clocks.get(color), ..Limits::default() };
                 return Step::Start(Task::Search(position, engine::Request::play(limits)));
             }
-            Turn::Stuck => self.give_move(question, Move::Pass, out),
-            Turn::Waiting => {
+            Turn::NoMove => self.give_move(pending, Move::Pass, out),
+            Turn::OtherFirst => {
                 let refusal = format!("illegal move: it is {}'s turn", color.other());
-                out.send(Reply { id: question.id, outcome: Err(refusal) });
+                out.send(Reply { id: pending.id, outcome: Err(refusal) });
             }
         }
         Step::Continue
     }
 
-    fn give_move(&mut self, question: Question, chosen: Move, out: &mut Outbox) {
-        if question.binding {
-            self.table.play(question.color, chosen);
+    fn give_move(&mut self, pending: MoveRequest, chosen: Move, out: &mut Output) {
+        if pending.plays {
+            self.game.play(pending.color, chosen);
         }
-        out.send(Reply { id: question.id, outcome: Ok(chosen.to_string()) });
+        out.send(Reply { id: pending.id, outcome: Ok(chosen.to_string()) });
     }
 
-    fn execute(&mut self, id: Option<String>, command: Command, out: &mut Outbox) -> Step {
+    fn execute(&mut self, id: Option<String>, command: Command, out: &mut Output) -> Step {
         let position = self.position();
         let size = position.rules().size;
         let step = if command == Command::Quit { Step::Quit } else { Step::Continue };
         let done = |success: bool, refusal| if success { Ok(String::new()) } else { Err(refusal) };
         let outcome = match command {
             Command::GenMove(color) => {
-                return self.think(Question { id, color, binding: true }, out);
+                return self.think(MoveRequest { id, color, plays: true }, out);
             }
             Command::RegGenMove(color) => {
-                return self.think(Question { id, color, binding: false }, out);
+                return self.think(MoveRequest { id, color, plays: false }, out);
             }
             Command::LoadSgf(file, before) => {
                 out.send(Reply { id, outcome: self.load(&file, before) });
@@ -100,7 +114,7 @@ impl Gtp {
             }
             Command::ProtocolVersion => Ok("2".into()),
             Command::Name => Ok(NAME.into()),
-            Command::Version => Ok(VERSION.into()),
+            Command::Version => Ok(version(&self.settings)),
             Command::Knows(asked) => {
                 Ok(gtp::command_names().any(|name| name.eq_ignore_ascii_case(&asked)).to_string())
             }
@@ -112,15 +126,15 @@ impl Gtp {
                 done(known, "unsupported game")
             }
             Command::BoardSize(width) => {
-                let started = Size::from_width(width).map(|size| self.new_game(size));
-                done(started.is_ok(), "unacceptable size")
+                out.send(Reply { id, outcome: self.set_size(width) });
+                return Step::Continue;
             }
             Command::ClearBoard => {
                 self.new_game(size);
                 Ok(String::new())
             }
-            Command::Play(color, chosen) => done(self.table.play(color, chosen), "illegal move"),
-            Command::Undo => done(self.table.undo(), "cannot undo"),
+            Command::Play(color, chosen) => done(self.game.play(color, chosen), "illegal move"),
+            Command::Undo => done(self.game.undo(), "cannot undo"),
             Command::TimeSettings { main, period, stones } => {
                 self.clocks = Clocks::new(main, period, stones);
                 Ok(String::new())
@@ -129,34 +143,35 @@ impl Gtp {
                 self.clocks.set_time_left(color, time, stones);
                 Ok(String::new())
             }
-            Command::ShowBoard => Ok(views::diagram(&position)),
-            Command::FinalScore => views::final_score(&position).ok_or("cannot score"),
+            Command::ShowBoard => Ok(format::diagram(&position)),
+            Command::FinalScore => format::final_score(&position).ok_or("cannot score"),
+            Command::Rules => Ok(position.rules().set.to_string()),
             Command::RulesBoardSize => Ok(size.to_string()),
-            Command::RulesBoard => Ok(views::gogui_board(&position)),
+            Command::RulesBoard => Ok(format::gogui_board(&position)),
             Command::RulesSideToMove => Ok(position.side().to_string()),
-            Command::RulesLegalMoves => Ok(views::gogui_moves(&position)),
-            Command::RulesFinalResult => Ok(views::gogui_result(&position)),
+            Command::RulesLegalMoves => Ok(format::gogui_moves(&position)),
+            Command::RulesFinalResult => Ok(format::gogui_result(&position)),
         };
         out.send(Reply { id, outcome: outcome.map_err(str::to_owned) });
         step
     }
 }
 
-impl Front for Gtp {
+impl Handler for Gtp {
     type Request = Request;
 
-    fn read(line: Line) -> Option<(Urgency, Request)> {
+    fn read(line: Line) -> Option<(Priority, Request)> {
         let request = match line {
             Ok(text) if text.trim() == gtp::INTERRUPT => {
-                return Some((Urgency::Interrupt, Request::Interrupt));
+                return Some((Priority::Interrupt, Request::Interrupt));
             }
             Ok(text) => gtp::Request::parse(&text)?,
             Err(error) => gtp::Request { id: None, command: Err(error) },
         };
-        Some((Urgency::InTurn, Request::Command(request)))
+        Some((Priority::InTurn, Request::Command(request)))
     }
 
-    fn answer(&mut self, request: Request, out: &mut Outbox) -> Step {
+    fn answer(&mut self, request: Request, out: &mut Output) -> Step {
         if let Request::Command(gtp::Request { id, command }) = request {
             match command {
                 Ok(command) => return self.execute(id, command, out),
@@ -166,26 +181,26 @@ impl Front for Gtp {
         Step::Continue
     }
 
-    fn finish(&mut self, outcome: Outcome, spent: Duration, out: &mut Outbox) -> Option<Position> {
-        let question = self.question.take()?;
-        let Question { color, binding, .. } = question;
+    fn finish(&mut self, outcome: Outcome, spent: Duration, out: &mut Output) -> Option<Position> {
+        let pending = self.pending.take()?;
+        let MoveRequest { color, plays, .. } = pending;
         match outcome {
             Ok(report) => {
                 let chosen = report.and_then(|report| report.best_move());
-                self.give_move(question, chosen.unwrap_or(Move::Pass), out);
-                binding.then(|| {
+                self.give_move(pending, chosen.unwrap_or(Move::Pass), out);
+                plays.then(|| {
                     self.clocks.charge(color, spent);
                     self.position()
                 })
             }
             Err(error) => {
-                out.send(Reply { id: question.id, outcome: Err(error.to_string()) });
+                out.send(Reply { id: pending.id, outcome: Err(error.to_string()) });
                 None
             }
         }
     }
 
     fn position(&self) -> Position {
-        self.table.position()
+        self.game.position()
     }
 }

@@ -4,17 +4,17 @@ use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::board::{Rules, Size};
+use crate::board::{Move, Rules, Size};
 use crate::book::Book;
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
 use crate::protocol::excerpt;
 use crate::protocol::ugi::Reply;
-use crate::session::front::plain_file;
-use std::sync::Arc;
+use crate::session::files::plain_file;
 
 const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
 const HASH_MIB: RangeInclusive<usize> = 1..=MAX_HASH_MIB;
@@ -25,6 +25,7 @@ const VARIETIES: RangeInclusive<f64> = 0.0..=128.0;
 const LINES: RangeInclusive<usize> = 1..=64;
 /// 0 is none.
 const MOVE_MILLISECONDS: RangeInclusive<u64> = 0..=2_000_000_000;
+const PASS_WORDS: [&str; 7] = ["pass", "0000", "pa", "ps", "--", "@@", "@@@@"];
 /// How UCI writes an empty string.
 const EMPTY: &str = "<empty>";
 
@@ -34,6 +35,8 @@ pub(super) struct Options {
     pub(super) rules: Rules,
     /// MultiPV.
     pub(super) lines: usize,
+    /// How a pass is written.
+    pub(super) pass_word: String,
     /// What an empty `Weights` or `Book` goes back to. Some managers send every default.
     at_launch: Settings,
 }
@@ -45,7 +48,7 @@ struct Definition {
     set: fn(&mut Options, &str) -> Result<(), String>,
 }
 
-const DEFINITIONS: [Definition; 12] = [
+const DEFINITIONS: [Definition; 13] = [
     Definition {
         name: "Threads",
         describe: |options| spin(options.settings.threads, THREADS),
@@ -100,6 +103,15 @@ const DEFINITIONS: [Definition; 12] = [
         },
     },
     Definition {
+        name: "PassMove",
+        describe: |options| combo(&options.pass_word, PASS_WORDS),
+        set: |options, text| {
+            let is_known = PASS_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text));
+            options.pass_word = text.into();
+            is_known.then_some(()).ok_or_else(|| format!("expected {}", PASS_WORDS.join(", ")))
+        },
+    },
+    Definition {
         name: "Size",
         describe: |options| combo(options.rules.size, Size::ALL),
         set: |options, text| named(text).map(|size| options.rules.size = size),
@@ -144,7 +156,13 @@ fn loaded<T, E: Display>(text: &str, load: fn(&Path) -> Result<T, E>) -> Result<
 
 impl Options {
     pub(super) fn new(rules: Rules, settings: Settings) -> Self {
-        Self { at_launch: settings.clone(), settings, rules, lines: 1 }
+        Self {
+            at_launch: settings.clone(),
+            settings,
+            rules,
+            lines: 1,
+            pass_word: Move::Pass.to_string(),
+        }
     }
 
     pub(super) fn announcements(&self) -> impl Iterator<Item = Reply> {
@@ -160,9 +178,11 @@ impl Options {
         let known = DEFINITIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
         let option = known.ok_or_else(|| format!("there is no option \"{}\"", excerpt(name)))?;
         let mut changed = self.clone();
-        (option.set)(&mut changed, value).map_err(|cause| {
+        let refusal = |cause: &dyn Display| {
             format!("{} cannot be \"{}\": {cause}", option.name, excerpt(value))
-        })?;
+        };
+        (option.set)(&mut changed, value).map_err(|cause| refusal(&cause))?;
+        changed.settings.require(changed.rules).map_err(|cause| refusal(&cause))?;
         Ok(changed)
     }
 }

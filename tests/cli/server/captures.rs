@@ -26,8 +26,7 @@ fn gtp_fact(command: &str, referee: &Referee) -> Option<String> {
     Some(match command {
         "protocol_version" => "2".into(),
         "name" => "Outflank".into(),
-        "version" => env!("CARGO_PKG_VERSION").into(),
-        "list_commands" => return None,
+        "version" | "list_commands" => return None,
         "list_games" | "gogui-rules_game_id" => "Othello".into(),
         "gogui-rules_board_size" => "8".into(),
         "gogui-rules_side_to_move" => if referee.black_to_move { "black" } else { "white" }.into(),
@@ -119,7 +118,7 @@ fn nboard() {
         let (mut referee, mut turns) = (Referee::new(START), 0);
         for line in capture.lines() {
             match line.split_once(' ').unwrap_or((line, "")) {
-                ("nboard", _) => assert_eq!(client.ask(line), "set myname Outflank"),
+                ("nboard", _) => assert!(client.ask(line).starts_with("set myname Outflank ")),
                 ("ping", number) => assert_eq!(client.ask(line), format!("pong {number}")),
                 ("learn", _) => assert_eq!(client.ask(line), "learned"),
                 ("go", _) => assert!(referee.allows(&client.nboard_move())),

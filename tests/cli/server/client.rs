@@ -87,7 +87,7 @@ impl Client {
     /// An NBoard engine that has been greeted.
     pub fn nboard(args: &str) -> Self {
         let mut client = Self::start(args);
-        assert_eq!(client.ask("nboard 2"), "set myname Outflank");
+        assert!(client.ask("nboard 2").starts_with("set myname Outflank "));
         client
     }
 

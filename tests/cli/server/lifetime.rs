@@ -15,9 +15,10 @@ fn is_first_move(word: &str) -> bool {
 
 #[test]
 fn the_first_line_or_an_option_picks_the_protocol() {
+    let version = Client::start("").gtp("version");
     for (args, input, reply) in [
         ("", "\n\nname", "= Outflank\n\n"),
-        ("", "\nnboard 2\n", "set myname Outflank\n"),
+        ("", "\nnboard 2\n", &format!("set myname Outflank {version}\n")),
         ("-nboard -q", "ping 1\n", "pong 1\n"),
         ("--protocol ugi", "isready\n", "readyok\n"),
         ("gtp -nobook -l 1 -n 1", "ugi\n", "? unknown command\n\n"),

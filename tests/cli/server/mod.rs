@@ -3,9 +3,11 @@
 mod bad_input;
 mod captures;
 pub mod client;
+mod edge_cases;
 mod games;
+mod intent;
 mod lifetime;
 mod referee;
 mod soak;
 mod spec;
-mod tripping;
+mod weights;

@@ -67,7 +67,7 @@ impl Soak {
     }
 
     /// So that an interruption finds the search at any stage.
-    fn dawdle(&mut self) {
+    fn pause(&mut self) {
         std::thread::sleep(std::time::Duration::from_micros(self.rng.random_range(0..1500)));
     }
 
@@ -95,7 +95,7 @@ impl Soak {
             }
             2 | 3 => {
                 self.client.send(format!("genmove {}", self.side()));
-                self.dawdle();
+                self.pause();
                 self.client.send("# interrupt");
                 let reply = self.client.gtp_reply();
                 self.record(&reply[2..]);
@@ -134,7 +134,7 @@ impl Soak {
             2 | 3 => self.client.send(format!("hint {depth}")),
             _ => self.client.send("go"),
         }
-        self.dawdle();
+        self.pause();
         let mut played = self.random_move();
         for line in self.client.ask_until("ping 1", "pong").0 {
             if let Some(answer) = line.strip_prefix("=== ").or(line.strip_prefix("search ")) {
@@ -162,7 +162,7 @@ impl Soak {
         self.client.send(format!("position startpos moves {}", moves.join(" ")));
         let limits = ["infinite", "depth 40", "nodes 5000", "movetime 1", "p1time 50 p2time 50"];
         self.client.send(format!("go {}", limits.choose(&mut self.rng).unwrap()));
-        self.dawdle();
+        self.pause();
         let (_, best) = self.client.ask_until("stop", "bestmove ");
         self.record(&best);
         assert!(self.client.ask_until("isready", "readyok").0.is_empty());
@@ -180,7 +180,7 @@ impl Soak {
             _ => format!("midgame-search {position} -64 64 {depth} {precision}"),
         };
         self.client.send(format!("ENGINE-PROTOCOL {command}"));
-        self.dawdle();
+        self.pause();
         self.client.send("ENGINE-PROTOCOL stop");
         let mut played = self.random_move();
         for line in self.client.ask_until("ENGINE-PROTOCOL get-version", "version").0 {

@@ -5,53 +5,13 @@ use std::time::Duration;
 
 use nom::bytes::complete::take_till1;
 use nom::combinator::verify;
-use nom::error::{ErrorKind, ParseError};
 use nom::{Finish, IResult, Parser};
 
+use super::SyntaxError;
 use crate::board::Move;
 
 /// Longer times are cut to this, so that no sum or deadline overflows.
 const LONGEST_TIME: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum SyntaxError {
-    /// The line is none of this protocol's.
-    #[error("unknown command")]
-    Unknown,
-    #[error("the line is longer than 1 MiB")]
-    TooLong,
-    #[error("syntax error: expected {0}")]
-    Missing(&'static str),
-    #[error("syntax error: expected {expected}, found \"{found}\"")]
-    Unexpected { expected: &'static str, found: String },
-}
-
-impl SyntaxError {
-    pub(super) fn expected(expected: &'static str, input: &str) -> Self {
-        match input.split_whitespace().next() {
-            Some(found) => Self::Unexpected { expected, found: excerpt(found) },
-            None => Self::Missing(expected),
-        }
-    }
-}
-
-impl ParseError<&str> for SyntaxError {
-    fn from_error_kind(_: &str, _: ErrorKind) -> Self {
-        Self::Unknown
-    }
-
-    fn append(_: &str, _: ErrorKind, cause: Self) -> Self {
-        cause
-    }
-}
-
-/// As much of a client's text as an error message should quote.
-pub(crate) fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
-}
 
 pub(super) type Parsed<'a, T> = IResult<&'a str, T, SyntaxError>;
 
@@ -73,7 +33,7 @@ macro_rules! from_line {
             type Err = $crate::protocol::SyntaxError;
 
             fn from_str(line: &str) -> Result<Self, Self::Err> {
-                $crate::protocol::words::whole_line(line, $parser)
+                $crate::protocol::parse::whole_line(line, $parser)
             }
         }
     };

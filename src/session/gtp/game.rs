@@ -14,23 +14,23 @@ pub(super) enum Turn {
     /// The colour can place a disc here, after the other's silent pass if need be.
     Open(Position),
     /// The colour has no move, or the game is over.
-    Stuck,
+    NoMove,
     /// Both can move, and the other colour comes first.
-    Waiting,
+    OtherFirst,
 }
 
-pub(super) struct Table {
+pub(super) struct GtpGame {
     game: Game,
     undo_stack: Vec<Steps>,
 }
 
-impl Table {
+impl GtpGame {
     pub(super) fn new(rules: Rules) -> Self {
         Self { game: Game::new(Position::start(rules)), undo_stack: Vec::new() }
     }
 
     /// Each disc of `game` can be taken back, with the pass before it.
-    pub(super) fn holding(game: Game) -> Self {
+    pub(super) fn from_game(game: Game) -> Self {
         let (mut undo_stack, mut turns_before) = (Vec::new(), 0);
         for (turns, _) in (1..).zip(game.moves()).filter(|&(_, played)| played != Move::Pass) {
             undo_stack.push(Steps { turns_before, count: 1 });
@@ -48,11 +48,11 @@ impl Table {
         let own =
             Position::new(now.discs(Color::Black), now.discs(Color::White), color, now.rules());
         if now.is_over() || own.moves() == 0 {
-            Turn::Stuck
+            Turn::NoMove
         } else if now.side() == color || now.must_pass() {
             Turn::Open(own)
         } else {
-            Turn::Waiting
+            Turn::OtherFirst
         }
     }
 
@@ -61,7 +61,7 @@ impl Table {
         let turns_before = self.game.turns().len();
         let legal = match (self.turn_of(color), chosen) {
             (Turn::Open(_), Move::Place(_)) => self.game.replay(chosen).is_ok(),
-            (Turn::Stuck, Move::Pass) => {
+            (Turn::NoMove, Move::Pass) => {
                 self.position().side() != color || self.game.replay(chosen).is_ok()
             }
             _ => false,

@@ -1,14 +1,15 @@
 //! The loop that joins a client, a protocol and the engine.
 
-use std::io::Write;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::SessionError;
-use super::backlog::{Backlog, Waiting};
-use super::front::{Front, Step, Urgency};
-use super::stdio::{Batch, Input, Outbox};
-use super::worker::{Event, Outcome, Task, Worker};
+use super::error::SessionError;
+use super::handler::{Handler, Priority, Step};
+use super::input::{Batch, Input};
+use super::output::{Output, Streams};
+use super::queue::{Queued, RequestQueue};
+use super::task::{Outcome, Progress, Task};
+use super::worker::{Event, Worker};
 use crate::board::Position;
 use crate::engine::Settings;
 use crate::game::Cancel;
@@ -18,16 +19,18 @@ struct Job {
     cancel: Cancel,
     /// When the client's clock started.
     asked: Instant,
+    /// When the client was first sent progress.
+    shown: Option<Instant>,
     is_search: bool,
     /// Its outcome is held back until it is cancelled, even if the position is solved before.
-    is_endless: bool,
+    is_infinite: bool,
     outcome: Option<Outcome>,
 }
 
-pub(super) struct Dialogue<F: Front> {
-    front: F,
-    backlog: Backlog<F>,
-    out: Outbox,
+pub(super) struct EventLoop<H: Handler> {
+    handler: H,
+    queue: RequestQueue<H>,
+    out: Output,
     worker: Worker,
     job: Option<Job>,
     pondering: Option<(Position, Cancel)>,
@@ -36,12 +39,12 @@ pub(super) struct Dialogue<F: Front> {
     last_search_end: Option<Instant>,
 }
 
-impl<F: Front> Dialogue<F> {
-    pub(super) fn new(front: F, settings: Settings) -> Result<Self, SessionError> {
+impl<H: Handler> EventLoop<H> {
+    pub(super) fn new(handler: H, settings: Settings) -> Result<Self, SessionError> {
         Ok(Self {
-            front,
-            backlog: Backlog::new(),
-            out: Outbox::default(),
+            handler,
+            queue: RequestQueue::new(),
+            out: Output::default(),
             worker: Worker::start(settings)?,
             job: None,
             pondering: None,
@@ -54,19 +57,19 @@ impl<F: Front> Dialogue<F> {
         mut self,
         first: Batch,
         mut input: Input,
-        sink: &mut dyn Write,
+        streams: &mut Streams<'_>,
     ) -> Result<(), SessionError> {
-        self.backlog.add(first);
-        while self.catch_up(sink)?.is_continue() {
+        self.queue.add(first);
+        while self.run_ready(streams)?.is_continue() {
             tokio::select! {
-                batch = input.next(), if self.input_open && self.backlog.has_room() => {
+                batch = input.next(), if self.input_open && self.queue.has_room() => {
                     match batch? {
-                        Some(batch) => self.backlog.add(batch),
+                        Some(batch) => self.queue.add(batch),
                         None => self.input_open = false,
                     }
                 }
                 event = self.worker.next_event() => match (event?, &mut self.job) {
-                    (Event::Progress(progress), _) => self.front.progress(progress, &mut self.out),
+                    (Event::Progress(progress), _) => self.show(progress),
                     (Event::Finished(outcome), Some(job)) => job.outcome = Some(outcome),
                     (Event::Finished(_), None) => {}
                 },
@@ -75,16 +78,24 @@ impl<F: Front> Dialogue<F> {
         Ok(())
     }
 
+    fn show(&mut self, progress: Progress) {
+        self.handler.progress(progress, &mut self.out);
+        if let Some(job) = self.job.as_mut().filter(|_| !self.out.is_empty()) {
+            job.shown.get_or_insert_with(Instant::now);
+        }
+    }
+
     /// Does all that can be done without waiting.
-    fn catch_up(&mut self, sink: &mut dyn Write) -> Result<ControlFlow<()>, SessionError> {
+    fn run_ready(&mut self, streams: &mut Streams<'_>) -> Result<ControlFlow<()>, SessionError> {
         loop {
-            self.out.flush(sink)?;
+            self.out.flush(streams)?;
             let job = &self.job;
-            let can_serve =
-                |urgency| job.as_ref().is_none_or(|job| job.is_search && urgency == Urgency::Aside);
-            if let Some(waiting) = self.backlog.take_if(can_serve) {
+            let can_serve = |priority| {
+                job.as_ref().is_none_or(|job| job.is_search && priority == Priority::Immediate)
+            };
+            if let Some(waiting) = self.queue.take_if(can_serve) {
                 if self.answer(waiting).is_break() {
-                    return self.out.flush(sink).map(ControlFlow::Break);
+                    return self.out.flush(streams).map(ControlFlow::Break);
                 }
             } else if let Some((outcome, job)) = self.take_finished_job() {
                 self.finish(outcome, &job);
@@ -96,10 +107,10 @@ impl<F: Front> Dialogue<F> {
         }
     }
 
-    fn answer(&mut self, waiting: Waiting<F::Request>) -> ControlFlow<()> {
-        let before = self.front.position();
-        let step = self.front.answer(waiting.request, &mut self.out);
-        let after = self.front.position();
+    fn answer(&mut self, waiting: Queued<H::Request>) -> ControlFlow<()> {
+        let before = self.handler.position();
+        let step = self.handler.answer(waiting.request, &mut self.out);
+        let after = self.handler.position();
         // Clients repeat the position, or tell us our own move, while the opponent still thinks.
         if after != before && self.pondering.as_ref().is_some_and(|(on, _)| *on != after) {
             self.stop_pondering();
@@ -118,8 +129,9 @@ impl<F: Front> Dialogue<F> {
         let job = Job {
             cancel: Cancel::default(),
             asked: self.last_search_end.map_or(received, |end| end.max(received)),
+            shown: None,
             is_search: task.is_search(),
-            is_endless: matches!(task, Task::Endless(..)),
+            is_infinite: matches!(task, Task::Infinite(..)),
             outcome: None,
         };
         self.worker.start_task(task, job.cancel.clone(), job.asked);
@@ -129,10 +141,10 @@ impl<F: Front> Dialogue<F> {
     /// Cancels the job if it has been overtaken, and gives it up once its outcome is due.
     fn take_finished_job(&mut self) -> Option<(Outcome, Job)> {
         let job = self.job.as_mut()?;
-        let in_the_way = !self.input_open || !self.backlog.is_empty();
-        if self.backlog.has_interrupt() || (job.is_endless && in_the_way) {
+        let is_superseded = !self.input_open || !self.queue.is_empty();
+        if self.queue.interrupts(job.asked, job.shown) || (job.is_infinite && is_superseded) {
             job.cancel.cancel();
-        } else if job.is_endless {
+        } else if job.is_infinite {
             return None;
         }
         Some((job.outcome.take()?, self.job.take()?))
@@ -142,7 +154,7 @@ impl<F: Front> Dialogue<F> {
         if job.is_search {
             self.last_search_end = Some(Instant::now());
         }
-        let next = self.front.finish(outcome, job.asked.elapsed(), &mut self.out);
+        let next = self.handler.finish(outcome, job.asked.elapsed(), &mut self.out);
         if let Some(position) = next.filter(|next| self.input_open && !next.is_over()) {
             let cancel = Cancel::default();
             self.worker.ponder(position, cancel.clone());
