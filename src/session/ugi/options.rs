@@ -14,6 +14,7 @@ use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
 use crate::protocol::excerpt;
 use crate::protocol::ugi::Reply;
+use crate::search::params::{Tunable, tunables};
 use crate::session::files::plain_file;
 
 const THREADS: RangeInclusive<usize> = 1..=MAX_THREADS;
@@ -170,18 +171,28 @@ impl Options {
             name: String::from(name),
             kind: describe(self),
         };
-        DEFINITIONS.into_iter().map(announce)
+        let tunable = |Tunable { name, default, range, .. }: &Tunable| Reply::Option {
+            name: String::from(*name),
+            kind: spin(default, range.clone()),
+        };
+        DEFINITIONS.into_iter().map(announce).chain(tunables().iter().map(tunable))
     }
 
-    /// These options with one of them changed.
+    /// These options with one of them changed. A tunable belongs to the process, and is set at once.
     pub(super) fn with(&self, name: &str, value: &str) -> Result<Self, String> {
-        let known = DEFINITIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name));
-        let option = known.ok_or_else(|| format!("there is no option \"{}\"", excerpt(name)))?;
+        let is_named = |known: &str| known.eq_ignore_ascii_case(name);
         let mut changed = self.clone();
-        let refusal = |cause: &dyn Display| {
-            format!("{} cannot be \"{}\": {cause}", option.name, excerpt(value))
+        let (name, outcome) = if let Some(option) = DEFINITIONS.iter().find(|it| is_named(it.name))
+        {
+            (option.name, (option.set)(&mut changed, value))
+        } else if let Some(tunable) = tunables().iter().find(|it| is_named(it.name)) {
+            (tunable.name, within(value, tunable.range.clone()).map(|number| tunable.set(number)))
+        } else {
+            return Err(format!("there is no option \"{}\"", excerpt(name)));
         };
-        (option.set)(&mut changed, value).map_err(|cause| refusal(&cause))?;
+        let refusal =
+            |cause: &dyn Display| format!("{name} cannot be \"{}\": {cause}", excerpt(value));
+        outcome.map_err(|cause| refusal(&cause))?;
         changed.settings.require(changed.rules).map_err(|cause| refusal(&cause))?;
         Ok(changed)
     }
