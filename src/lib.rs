@@ -41,6 +41,8 @@ mod book;
 
 mod engine;
 
+mod analysis;
+
 mod api;
 
 #[cfg(feature = "cli")]

@@ -6,7 +6,7 @@ use super::options::count_up_to;
 use super::{Failure, Files, Kind};
 use crate::engine::{MAX_THREADS, Settings};
 use crate::jobs::Shard;
-use crate::jobs::batch::Batch;
+use crate::jobs::batch::{Batch, Totals};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -39,9 +39,17 @@ impl BatchArgs {
 }
 
 pub(super) fn all_were_read(malformed: u64) -> Result<(), Failure> {
-    match malformed {
+    none_failed(malformed, "record", "read")
+}
+
+pub(super) fn all_input_was_good(totals: &Totals) -> Result<(), Failure> {
+    none_failed(totals.bad_files, "file", "used").and(all_were_read(totals.bad_records))
+}
+
+fn none_failed(count: u64, noun: &str, done: &str) -> Result<(), Failure> {
+    match count {
         0 => Ok(()),
-        1 => Err(Failure::input("1 record could not be read")),
-        count => Err(Failure::input(format_args!("{count} records could not be read"))),
+        1 => Err(Failure::input(format_args!("1 {noun} could not be {done}"))),
+        _ => Err(Failure::input(format_args!("{count} {noun}s could not be {done}"))),
     }
 }

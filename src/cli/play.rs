@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use super::{Failure, Options};
 use crate::board::Color;
 use crate::engine::Engine;
-use crate::study::play::{PlayError, Sitting};
+use crate::study::play::{Keyboard, PlayError, TerminalGame};
 
 /// Play a game against the engine in the terminal
 #[derive(clap::Args)]
@@ -36,7 +36,7 @@ Examples:
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let game = options.game(args.position.as_deref())?;
-    let sitting = Sitting {
+    let terminal_game = TerminalGame {
         engine: Engine::new(options.with_rules(game.position().rules()).settings_for_play()?),
         person: match args.side {
             Some(Side::Black) => Color::Black,
@@ -45,10 +45,10 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         },
         game,
         in_colour: console::colors_enabled(),
-        input: io::stdin().lock(),
+        keyboard: Keyboard::listen()?,
         output: io::stdout(),
     };
-    sitting.run().map_err(|error| match error {
+    terminal_game.run().map_err(|error| match error {
         PlayError::Write(cause) if cause.kind() == ErrorKind::BrokenPipe => Failure::ClosedOutput,
         other => other.into(),
     })

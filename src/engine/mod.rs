@@ -6,6 +6,7 @@ mod choice;
 mod learning;
 mod level;
 mod player;
+mod pool;
 mod request;
 mod settings;
 #[cfg(test)]
@@ -17,5 +18,6 @@ pub(crate) use choice::MAX_SKILL;
 pub(crate) use learning::{book_entry, worth_learning};
 pub(crate) use level::finish_at_level;
 pub(crate) use player::{Engine, EngineError};
+pub(crate) use pool::map_on_pool;
 pub(crate) use request::{Purpose, Request};
 pub(crate) use settings::{MAX_HASH_MIB, MAX_THREADS, Settings};

@@ -92,6 +92,11 @@ impl Engine {
         self.searcher.iter_mut().for_each(Searcher::forget);
     }
 
+    /// Frees the tables, until the next search makes them again.
+    pub(crate) fn release(&mut self) {
+        (self.searcher, self.hint) = (None, None);
+    }
+
     /// Answers `request`, and tells `progress` of each stage that is finished on the way. However
     /// soon it ends, the report has a legal move if there is one.
     pub(crate) fn search(
@@ -111,6 +116,7 @@ impl Engine {
             },
             Purpose::Hint => self.hint(position, request, monitor, progress),
             Purpose::Ponder => self.ponder(position, request, monitor),
+            Purpose::Evaluation => Ok(self.searcher()?.evaluate(position)),
         }
     }
 

@@ -18,6 +18,8 @@ pub(crate) enum Purpose {
     /// Filling the table while the opponent, who is to move, thinks. Its limits are those of the
     /// last move played, less the time.
     Ponder,
+    /// The static evaluation, as one line with no moves. It has no use for a goal or limits.
+    Evaluation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +43,10 @@ impl Request {
 
     pub(crate) fn ponder() -> Self {
         Self { purpose: Purpose::Ponder, ..Self::play(Limits::default()) }
+    }
+
+    pub(crate) fn evaluation() -> Self {
+        Self { purpose: Purpose::Evaluation, ..Self::solve() }
     }
 
     pub(crate) fn analysis(limits: Limits, goal: Goal) -> Self {

@@ -11,4 +11,4 @@ pub(crate) use ordered::{SpawnError, run_in_order};
 pub(crate) use picture::picture;
 pub(crate) use progress::{notice, progress_bar};
 pub(crate) use shard::Shard;
-pub(crate) use signals::Signals;
+pub(crate) use signals::{Signals, on_stop};

@@ -23,15 +23,15 @@ pub(crate) fn run_in_order<Worker: Send, Job, Output: Send, Error: From<SpawnErr
 ) -> Result<(), Error> {
     let (jobs, work) = (&Mutex::new(jobs.fuse()), &work);
     thread::scope(|scope| {
-        let (queue, promises) = sync_channel(BACKLOG);
+        let (queue, pending) = sync_channel(BACKLOG);
         for mut worker in workers {
             let queue = queue.clone();
             // A job's place in the queue is taken under the same lock as the job.
             let next = move || {
                 let mut jobs = jobs.lock().ok()?;
                 let job = jobs.next()?;
-                let (result, promise) = sync_channel(1);
-                queue.send(promise).ok()?;
+                let (result, receiver) = sync_channel(1);
+                queue.send(receiver).ok()?;
                 Some((job, result))
             };
             let serve = move || {
@@ -42,7 +42,7 @@ pub(crate) fn run_in_order<Worker: Send, Job, Output: Send, Error: From<SpawnErr
             thread::Builder::new().spawn_scoped(scope, serve).map_err(SpawnError::from)?;
         }
         drop(queue);
-        promises.into_iter().map_while(|promise| promise.recv().ok()).try_for_each(deliver)
+        pending.into_iter().map_while(|receiver| receiver.recv().ok()).try_for_each(deliver)
     })
 }
 
@@ -56,10 +56,10 @@ mod tests {
     #[test]
     fn results_keep_the_order_of_the_jobs_and_an_error_ends_an_endless_run() {
         // The first job cannot finish until the other worker has got well ahead.
-        let meeting = Barrier::new(2);
+        let barrier = Barrier::new(2);
         let double = |(): &mut (), job: usize| {
             if job == 0 || job == 100 {
-                meeting.wait();
+                barrier.wait();
             }
             2 * job
         };

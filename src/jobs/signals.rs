@@ -1,9 +1,27 @@
 //! The signals that long tasks heed. Each runtime needs listeners of its own.
 
-use std::io;
+use std::time::Duration;
+use std::{io, thread};
 
 #[cfg(unix)]
 use tokio::signal::unix::{Signal, SignalKind, signal};
+
+/// Calls `stop` on a thread of its own at Ctrl-C or a termination, or after `time`. One more of
+/// those signals ends the process, which may be stuck waiting.
+pub(crate) fn on_stop(
+    time: Option<Duration>,
+    stop: impl FnOnce() + Send + 'static,
+) -> io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let mut signals = runtime.block_on(async { Signals::stop() })?;
+    let watch = async move {
+        tokio::time::timeout(time.unwrap_or(Duration::MAX), signals.next()).await.ok();
+        stop();
+        signals.next().await;
+        std::process::exit(1)
+    };
+    thread::Builder::new().spawn(move || runtime.block_on(watch)).map(drop)
+}
 
 #[cfg(unix)]
 pub(crate) struct Signals(Vec<Signal>);

@@ -71,6 +71,14 @@ impl Searcher {
         }
     }
 
+    /// The static evaluation, which is exact once the game is over.
+    pub(crate) fn evaluate(&mut self, position: &Position) -> Report {
+        self.switch_to(position.rules());
+        let score = self.weights.evaluate_plainly(position.rules(), position.board());
+        let certainty = if position.is_over() { Certainty::Exact } else { Certainty::Estimate };
+        Report::without_search(vec![Line { score, moves: Vec::new() }], 0, certainty)
+    }
+
     /// A search that nobody watches or cancels.
     #[cfg(any(test, feature = "fuzzing"))]
     pub(crate) fn run(&mut self, position: &Position, plan: &Plan) -> Report {

@@ -67,3 +67,26 @@ fn passes_are_made_and_announced() {
     assert!(screen.contains("Outflank has no move, and passes."), "{screen}");
     assert_eq!(transcript(&screen), "d3c3b3b2f5a3a1");
 }
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_prints_the_transcript_whoever_is_to_move() {
+    use std::io::Read;
+    use std::process::Command;
+
+    for (side, waiting) in [("black", "Your move"), ("white", "leave, and print")] {
+        let args = format!("play --hash 1 -t 1 --move-time 600 --position f5d6 --side {side}");
+        let mut child = crate::support::command(&args).spawn().unwrap();
+        let (_open, mut output) = (child.stdin.take(), child.stdout.take().unwrap());
+        let mut screen = String::new();
+        while !screen.contains(waiting) {
+            let mut letter = [0];
+            output.read_exact(&mut letter).unwrap();
+            screen.push(letter[0].into());
+        }
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        output.read_to_string(&mut screen).unwrap();
+        assert!(child.wait().unwrap().success());
+        assert_eq!(transcript(&screen), "f5d6");
+    }
+}

@@ -122,6 +122,21 @@ fn a_limit_gives_an_estimate_and_the_four_openings_score_alike() {
 }
 
 #[test]
+fn depth_0_is_the_static_evaluation() {
+    let score = |solution: &Value| solution["score"].as_f64().unwrap();
+    let one_move = solve("f5d6c3", "--depth 1 --all-moves");
+    for each in moves(&one_move) {
+        let after = solve(&format!("f5d6c3{}", text(&each["move"])), "--depth 0");
+        assert_eq!(score(&after), -score(each));
+        assert!(after["move"].is_null() && after["depth"] == 0 && after["exact"] == false);
+    }
+    let over = solve("d3c3b3d2e1d6d7e3f4", "--depth 0");
+    assert!(over["score"] == -64 && over["exact"] == true);
+    assert!(run("solve --depth 0").success().starts_with("   1: -  "));
+    run("solve --depth 0 --all-moves").assert_fails(2, "--depth 0 looks at no move");
+}
+
+#[test]
 fn the_smallest_board_is_solved_from_the_start_under_every_rule_set() {
     for (rules, score) in
         [("standard", -10), ("no-pass", -6), ("edge-capture", -6), ("edge-capture,no-pass", -6)]

@@ -54,7 +54,9 @@ fn a_malformed_line_is_named_and_keeps_its_place_in_its_shard() {
     let input = "% two shards\nb1\nb1b1\nb1a1\nb1c1\n";
     let second = solve(input, "--shard 2/2");
     second.assert_fails(1, "standard input, game 2, line 3: move 2 (b1) is illegal");
-    assert_eq!(lines(&json_lines(&second.stdout)), [5]);
+    let replies = json_lines(&second.stdout);
+    assert!(replies[0]["error"].is_string());
+    assert_eq!(lines(&replies[1..]), [5]);
     assert_eq!(lines(&solve(input, "--shard 1/2").json()), [2, 4]);
     solve(input, "--shard 0/2").assert_fails(2, "from 1 to N");
 }
@@ -167,4 +169,86 @@ fn two_runs_cannot_share_a_file() {
     BufReader::new(first.stdout.take().unwrap()).lines().next();
     solve(GAMES, &out.option()).assert_fails(1, "another run is writing to it");
     assert!(first.wait().unwrap().success());
+}
+
+#[test]
+fn force_replaces_a_foreign_file_but_never_results() {
+    let stored = solve(GAMES, "").success();
+    let analysed = run("analyze b1 --size 4 --json").success();
+    for foreign in ["notes\n", "{\"version\":2}\n", &analysed] {
+        let out = Out::holding(foreign);
+        assert_eq!(solve(GAMES, &format!("--force {}", out.option())).success(), out.text());
+    }
+    let later = stored.replace("\"version\":1", "\"version\":2");
+    for (text, options) in [(&format!("notes\n{stored}"), ""), (&later, ""), (&stored, "--wld")] {
+        let out = Out::holding(text);
+        solve(GAMES, &format!("--force {options} {}", out.option())).assert_fails(1, "line 1");
+        assert_eq!(&out.text(), text);
+    }
+}
+
+#[test]
+fn an_estimate_is_reused_only_if_the_same_weights_and_search_made_it() {
+    // Three moves ahead is the end of the second game alone.
+    let games = "b1\nXXXXOOOOXXXXOO-- X\n";
+    let stored = solve(games, "--depth 3").success();
+    let engine = format!(",\"engine\":{}", json_lines(&stored)[0]["engine"]);
+    for (made_by, fresh) in [(&engine[..], 0), (",\"engine\":\"1-00000000\"", 1), ("", 1)] {
+        let old = stored.replace(&engine, made_by);
+        let out = Out::holding(&old);
+        for now in [fresh, 0] {
+            let resumed = solve(games, &format!("--depth 3 {}", out.option()));
+            assert!(resumed.stderr.starts_with(&format!("{now} solved")), "{resumed:?}");
+            assert!(resumed.stdout.lines().next().unwrap().contains(&engine));
+            assert!(out.text().starts_with(&old));
+            assert_eq!(out.text().lines().count(), 2 + fresh);
+        }
+    }
+}
+
+#[test]
+fn weights_for_another_board_are_refused_even_if_every_result_is_stored() {
+    let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/outflank.weights");
+    let position = "-----OX--XO----- X";
+    for tool in ["solve", "analyze"] {
+        let out = Out::holding("");
+        let args = format!("{tool} - {}", out.option());
+        for _ in 0..2 {
+            let refused = run_with_input(&format!("{args} --weights '{weights}'"), position);
+            refused.assert_fails(1, "standard input, line 1: the weights are for --size 8");
+            assert_eq!(refused.stdout, "");
+            run_with_input(&args, position).success();
+        }
+    }
+    let refused = run(&format!("play --position '{position}' --weights '{weights}'"));
+    refused.assert_fails(1, "the weights are for --size 8");
+}
+
+#[test]
+fn a_file_with_no_position_is_an_error_in_every_shard() {
+    for (input, options) in [("", ""), ("% a comment\n\n", ""), ("", "--shard 2/2")] {
+        solve(input, options).assert_fails(1, "no position was found in standard input");
+    }
+    let empty = tempfile::NamedTempFile::new().unwrap();
+    run(&format!("solve {}", quoted(empty.path()))).assert_fails(1, "no position was found");
+    assert_eq!(solve("b1", "--shard 2/2").success(), "");
+}
+
+#[test]
+fn several_files_are_solved_in_turn_and_named() {
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("one"), "b1\nb1a1\n").unwrap();
+    fs::write(folder.path().join("two"), "b1c1\n").unwrap();
+    let solve = |options| {
+        let mut command = command(&format!("solve one two --size 4 {options}"));
+        finish(command.current_dir(&folder), b"")
+    };
+    let place = |each: &Value| format!("{} {}", each["file"].as_str().unwrap(), each["line"]);
+    assert_eq!(
+        Vec::from_iter(solve("--json").json().iter().map(place)),
+        ["one 1", "one 2", "two 1"]
+    );
+    let text = solve("").success();
+    let starts = Vec::from_iter(text.lines().map(|line| line.split_whitespace().next().unwrap()));
+    assert_eq!(starts, ["one:", "1:", "2:", "two:", "1:"]);
 }

@@ -1,8 +1,6 @@
-//! Analysing the games of a batch, for the terminal, as JSON and as a web page.
+//! Analysing the games of a batch, for the terminal, as JSON, as CSV and as a web page.
 
 mod analysis;
-mod comparison;
-mod discs;
 mod page;
 mod table;
 
@@ -11,72 +9,111 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use crate::board::RuleSet;
+use crate::analysis::{Scoring, default_level};
+use crate::board::{Position, RuleSet};
 use crate::engine::{Engine, EngineError};
 use crate::game::Cancel;
-use crate::jobs::batch::{Inquiry, Job};
-use analysis::{Analysis, Identity, Step};
+use crate::jobs::batch::{Job, Reuse, Task, TaskResult};
+use crate::record::Record;
+use analysis::{Analysis, GameKey};
 
-pub(crate) use comparison::Scope;
 pub(crate) use page::Page;
 
-/// What is asked about every game. It prints as the options that decide the scores.
-pub(crate) struct Study {
+/// The default of the first release, whose files a run at today's default carries on.
+const FIRST_DEFAULT_LEVEL: u8 = 12;
+
+/// It prints as the options that decide the scores.
+#[derive(Clone)]
+pub(crate) struct Analyzer {
     pub(crate) rule_set: RuleSet,
-    /// These two repeat the engines' settings.
+    /// At least one of these two is set.
     pub(crate) level: Option<u8>,
     pub(crate) move_time: Option<Duration>,
-    pub(crate) scope: Scope,
+    /// The number of the first move to analyse. Passes do not count.
+    pub(crate) from_move: usize,
+    /// How many moves were dealt in every game, whatever its record says.
+    pub(crate) dealt: Option<usize>,
+    /// Score every legal move, not only the best and the played one.
+    pub(crate) all_moves: bool,
+    /// That of the engines' settings.
+    pub(crate) fingerprint: String,
 }
 
-impl Inquiry for Study {
-    type Answer = Analysis;
+impl Analyzer {
+    fn dealt_in(&self, record: &Record) -> usize {
+        self.dealt.unwrap_or(record.dealt).min(record.game().placings().count())
+    }
+
+    fn skipped_in(&self, record: &Record) -> usize {
+        self.dealt_in(record).max(self.from_move - 1)
+    }
+}
+
+impl Task for Analyzer {
+    type Result = Analysis;
 
     const UNIT: &str = "games";
 
-    fn subject(job: &Job) -> String {
-        Identity::new(&job.record).subject()
+    fn key(job: &Job) -> String {
+        GameKey::new(&job.record).text()
     }
 
-    fn accepts(&self, stored: &Analysis) -> bool {
-        stored.choices.is_some() || !self.scope.all_moves
+    fn supersedes(&self, stored: &Analysis) -> bool {
+        let first_default = Self { level: Some(FIRST_DEFAULT_LEVEL), ..self.clone() };
+        let is_default = self.level == Some(default_level(self.rule_set));
+        (stored.engine.is_none() && is_default && self.move_time.is_none())
+            && stored.options() == first_default.to_string()
     }
 
-    fn answer(
+    fn reuse(&self, stored: &Analysis, job: &Job) -> Reuse {
+        let skipped = self.skipped_in(&job.record);
+        let mut moves = stored.scored.moves.iter().filter(|each| each.number > skipped);
+        let is_whole = moves.clone().count() == job.record.game().placings().skip(skipped).count();
+        let is_exact = stored.scored.exact && moves.all(|each| each.exact);
+        if !is_whole || !(is_exact || stored.engine.as_ref() == Some(&self.fingerprint)) {
+            Reuse::Stale
+        } else if self.all_moves && stored.scored.choices.is_none() {
+            Reuse::Incomplete
+        } else {
+            Reuse::Whole
+        }
+    }
+
+    fn run(
         &self,
         engine: &mut Engine,
         job: &Job,
         cancel: &Cancel,
         bar: &ProgressBar,
     ) -> Result<Analysis, EngineError> {
-        // Otherwise estimates would depend on which games this engine happened to get before.
-        engine.forget();
-        let (started, mut steps, mut nodes) = (Instant::now(), Vec::new(), 0);
-        let ending = comparison::analyse(
-            engine,
-            job.record.game(),
-            self.scope,
-            cancel,
-            &mut |comparison| {
-                bar.set_message(format!("game {}, move {}", job.number, comparison.number));
-                nodes += comparison.report.nodes;
-                steps.insert(0, Step::new(&comparison, self.scope.all_moves));
-            },
-        )?;
-        let analysis = Analysis::new(job, self, steps, &ending, nodes, started.elapsed());
-        tracing::info!("game {}: {}", job.number, analysis.verdicts().join(" "));
-        Ok(analysis)
+        let (started, game) = (Instant::now(), job.record.game());
+        let progress = &|position: &Position| {
+            if !bar.is_hidden() {
+                let number = game.start().empties() - position.empties() + 1;
+                bar.set_message(format!("game {}, move {number}", job.number));
+            }
+        };
+        let Self { level, move_time, all_moves, .. } = *self;
+        let scoring = Scoring { level, move_time, all_moves, cancel, progress };
+        let scored = scoring.score(engine, game, self.skipped_in(&job.record))?;
+        Ok(Analysis::new(job, self, scored, started.elapsed()))
+    }
+
+    fn complete(&self, analysis: &mut Analysis, job: &Job) {
+        analysis.dealt = self.dealt_in(&job.record);
+        analysis.complete(job, self.skipped_in(&job.record));
+        let verdict = &analysis.verdict;
+        tracing::info!("game {}: {} {}", job.number, verdict.result, verdict.cause);
     }
 }
 
-impl fmt::Display for Study {
+impl fmt::Display for Analyzer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let first = self.scope.skipped + 1;
         let options = [
             Some(format!("--rules {}", self.rule_set)),
             self.level.map(|level| format!("--level {level}")),
             self.move_time.map(|time| format!("--move-time {}", time.as_secs_f64())),
-            (first > 1).then(|| format!("--from-move {first}")),
+            (self.from_move > 1).then(|| format!("--from-move {}", self.from_move)),
         ];
         f.write_str(&Vec::from_iter(options.into_iter().flatten()).join(" "))
     }

@@ -1,15 +1,19 @@
 //! A game between a person at a terminal and the engine.
 
+mod keyboard;
+
 use std::cmp::Ordering;
-use std::io::{self, BufRead, Write};
+use std::io::{self, Write};
 
 use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError, Purpose, Request};
 use crate::game::{Certainty, Game, Limits, Stopwatch};
 use crate::jobs::picture;
-use crate::protocol::{LineSplitter, excerpt};
+use crate::protocol::excerpt;
 use crate::record::{format_transcript, plain};
-use crate::search::Goal;
+use crate::search::{Goal, Report};
+
+pub(crate) use keyboard::Keyboard;
 
 const HINTS: usize = 3;
 
@@ -17,7 +21,7 @@ const HELP: &str = "\
 Type a square marked *, such as d3, to place a disc there. Or type:
   hint   the best moves, and by how many discs each should win (+) or lose (-)
   undo   take back your last move
-  quit   leave, and print the moves so far";
+  quit   leave, and print the moves so far (so does Ctrl-C)";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlayError {
@@ -29,17 +33,17 @@ pub(crate) enum PlayError {
     Engine(#[from] EngineError),
 }
 
-pub(crate) struct Sitting<R, W> {
+pub(crate) struct TerminalGame<W> {
     pub(crate) engine: Engine,
     pub(crate) game: Game,
     pub(crate) person: Color,
     pub(crate) in_colour: bool,
-    pub(crate) input: R,
+    pub(crate) keyboard: Keyboard,
     pub(crate) output: W,
 }
 
-impl<R: BufRead, W: Write> Sitting<R, W> {
-    /// Plays until the game or the input ends, or the person quits.
+impl<W: Write> TerminalGame<W> {
+    /// Plays until the game or the input ends, or the person quits or presses Ctrl-C.
     pub(crate) fn run(mut self) -> Result<(), PlayError> {
         let (person, skill) = (self.person, self.engine.settings().skill);
         writeln!(
@@ -54,45 +58,58 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
     }
 
     fn take_turns(&mut self) -> Result<(), PlayError> {
-        let (person, mut lines) = (self.person, LineSplitter::default());
         while !self.game.position().is_over() {
             let position = self.game.position();
-            let chosen = if position.side() != person {
+            let chosen = if position.side() != self.person {
                 self.engine_move(&position)?
             } else if position.must_pass() {
                 writeln!(self.output, "You have no move, and pass.")?;
-                Move::Pass
-            } else if let Some(chosen) = self.person_move(&mut lines)? {
-                chosen
+                Some(Move::Pass)
             } else {
-                break;
+                self.person_move()?
             };
+            let Some(chosen) = chosen else { break };
             self.game.play(chosen).expect("both players' moves have been checked");
         }
         Ok(())
     }
 
-    fn engine_move(&mut self, position: &Position) -> Result<Move, PlayError> {
+    /// None if the person leaves meanwhile.
+    fn engine_move(&mut self, position: &Position) -> Result<Option<Move>, PlayError> {
         if position.must_pass() {
             writeln!(self.output, "Outflank has no move, and passes.")?;
-            return Ok(Move::Pass);
+            return Ok(Some(Move::Pass));
         }
-        let request = Request::play(Limits::default());
-        let report = self.engine.search(position, &request, &Stopwatch::start(), &mut |_| ())?;
+        let Some(report) = self.search(position, &Request::play(Limits::default()))? else {
+            writeln!(self.output)?;
+            return Ok(None);
+        };
         let chosen = report.best_move().expect("the game is not over");
         writeln!(self.output, "Outflank plays {chosen}.")?;
-        Ok(chosen)
+        Ok(Some(chosen))
+    }
+
+    /// None if Ctrl-C cut it short.
+    fn search(
+        &mut self,
+        position: &Position,
+        request: &Request,
+    ) -> Result<Option<Report>, EngineError> {
+        let interrupt = self.keyboard.interrupt();
+        let watch = Stopwatch::cancelled_by(interrupt);
+        let report = self.engine.search(position, request, &watch, &mut |_| ())?;
+        Ok(Some(report).filter(|_| !interrupt.is_cancelled()))
     }
 
     /// Obeys commands until a legal move comes. None if the person leaves.
-    fn person_move(&mut self, lines: &mut LineSplitter) -> Result<Option<Move>, PlayError> {
+    fn person_move(&mut self) -> Result<Option<Move>, PlayError> {
         self.draw()?;
         loop {
             let position = self.game.position();
             let legal = Vec::from_iter(squares(position.moves()).map(|square| square.to_string()));
             write!(self.output, "Your move ({}): ", legal.join(" "))?;
             self.output.flush()?;
-            let Some(typed) = self.read(lines).map_err(PlayError::Read)? else {
+            let Some(typed) = self.keyboard.next_line().map_err(PlayError::Read)? else {
                 writeln!(self.output)?;
                 return Ok(None);
             };
@@ -118,24 +135,10 @@ impl<R: BufRead, W: Write> Sitting<R, W> {
         }
     }
 
-    /// None at the end of the input.
-    fn read(&mut self, lines: &mut LineSplitter) -> io::Result<Option<String>> {
-        loop {
-            let mut rest = self.input.fill_buf()?;
-            let available = rest.len();
-            let line = if available == 0 { lines.finish() } else { lines.next_line(&mut rest) };
-            let taken = available - rest.len();
-            self.input.consume(taken);
-            if line.is_some() || available == 0 {
-                return line.transpose().map_err(io::Error::other);
-            }
-        }
-    }
-
     fn hint(&mut self, position: &Position) -> Result<(), PlayError> {
         let request = Request::analysis(Limits::default(), Goal::Best(HINTS));
         let request = Request { purpose: Purpose::Lookup, ..request };
-        let report = self.engine.search(position, &request, &Stopwatch::start(), &mut |_| ())?;
+        let Some(report) = self.search(position, &request)? else { return Ok(()) };
         let (basis, decimals) = match report.certainty {
             Certainty::Exact => ("exact", 0),
             Certainty::Book => ("book", 1),

@@ -6,19 +6,21 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::Question;
+use super::SolveTask;
 use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::game::Certainty;
-use crate::jobs::batch::{Answer, Job};
+use crate::jobs::batch::TaskResult;
 use crate::search::Report;
 use crate::store::{Seconds, Text};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Solution {
     version: u32,
-    /// Where the position stands in the input.
-    line: u64,
+    /// Where the position stands in the input. The file is named if there are several.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(super) file: Option<String>,
+    pub(super) line: u64,
     position: String,
     #[serde(rename = "move")]
     best: Option<Text<Move>>,
@@ -33,8 +35,10 @@ pub(crate) struct Solution {
     seconds: Seconds,
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Alternative>>,
-    /// The question that this answers.
     options: String,
+    /// The search and the weights. The first release did not store them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,12 +65,7 @@ enum Outcome {
 }
 
 impl Solution {
-    pub(super) fn new(
-        line: u64,
-        position: &Position,
-        question: &Question,
-        report: &Report,
-    ) -> Self {
+    pub(super) fn new(line: u64, position: &Position, task: &SolveTask, report: &Report) -> Self {
         let alternatives = report.lines.iter().filter_map(|line| {
             let value = Value::new(line.score, report.certainty);
             Some(Alternative { first: Text(*line.moves.first()?), value })
@@ -74,6 +73,7 @@ impl Solution {
         let variation = report.lines.first().into_iter().flat_map(|line| &line.moves);
         Self {
             version: Self::VERSION,
+            file: None,
             line,
             position: position.to_string(),
             best: report.best_move().map(Text),
@@ -84,20 +84,26 @@ impl Solution {
             pv: variation.copied().map(Text).collect(),
             nodes: report.nodes,
             seconds: Seconds(report.elapsed),
-            moves: question.all_moves.then(|| alternatives.collect()),
-            options: question.to_string(),
+            moves: task.all_moves.then(|| alternatives.collect()),
+            options: task.to_string(),
+            engine: Some(task.fingerprint.clone()),
         }
+    }
+
+    /// Whether it is proved, or else an estimate by the engine with this fingerprint.
+    pub(super) fn holds_for(&self, fingerprint: &str) -> bool {
+        self.value.outcome.is_some() || self.engine.as_deref() == Some(fingerprint)
     }
 
     /// Short enough to stand beside a progress bar.
     pub(super) fn headline(&self) -> String {
-        let ([best, score, certainty], Self { line, depth, .. }) = (self.verdict(), self);
+        let ([best, score, certainty], Self { line, depth, .. }) = (self.columns(), self);
         format!("{line}: {best} {score} {certainty} depth {depth}")
     }
 
     /// Everything but the variation and the other moves, in columns.
     pub(super) fn summary(&self) -> String {
-        let ([best, score, certainty], Self { line, depth, nodes, .. }) = (self.verdict(), self);
+        let ([best, score, certainty], Self { line, depth, nodes, .. }) = (self.columns(), self);
         let seconds = f64::from(self.seconds);
         format!(
             "{line:>4}: {best:<4} {score:>6} {certainty:<8} depth {depth:>2} \
@@ -106,8 +112,9 @@ impl Solution {
     }
 
     /// The move, its score, and how sure that is.
-    fn verdict(&self) -> [String; 3] {
-        let best = self.best.map_or("over".into(), |Text(best)| best.to_string());
+    fn columns(&self) -> [String; 3] {
+        let no_move = if self.exact { "over" } else { "-" };
+        let best = self.best.map_or(no_move.into(), |Text(best)| best.to_string());
         let certainty = match self.confidence {
             _ if self.exact => "exact".into(),
             Some(percent) => format!("{percent}%"),
@@ -117,12 +124,13 @@ impl Solution {
     }
 }
 
-impl Answer for Solution {
+impl TaskResult for Solution {
     const VERSION: u32 = 1;
-    const TOOL: &str = "solve";
+    const COMMAND: &str = "solve";
     const DONE: &str = "solved";
+    const MARKER: &str = "position";
 
-    fn subject(&self) -> String {
+    fn key(&self) -> String {
         self.position.clone()
     }
 
@@ -132,10 +140,6 @@ impl Answer for Solution {
 
     fn nodes(&self) -> u64 {
         self.nodes
-    }
-
-    fn relocate(&mut self, job: &Job) {
-        self.line = job.line;
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{ROUT, WIPE_OUT};
+use super::{ENDING, ROUT, WIPE_OUT, assert_adds_up};
 use crate::support::{Finished, command, finish, json_lines};
 
 struct Folder(TempDir);
@@ -27,8 +27,11 @@ impl Folder {
     }
 
     fn analyze(&self, args: &str) -> Finished {
-        let args = format!("analyze games --json --level 3 {args}");
-        finish(command(&args).current_dir(self.0.path()), b"")
+        self.run(&format!("analyze games --json --level 3 {args}"))
+    }
+
+    fn run(&self, args: &str) -> Finished {
+        finish(command(args).current_dir(self.0.path()), b"")
     }
 }
 
@@ -65,13 +68,99 @@ fn an_interrupted_run_carries_on() {
 }
 
 #[test]
-fn results_stored_in_version_1_are_still_taken() {
+fn an_estimate_of_the_first_release_is_worked_out_again_and_kept() {
     let (folder, stored) = (Folder::new(), include_str!("version-1.analysed"));
     folder.write("games", "f5d6");
     folder.write("kept", stored);
+    let again = folder.analyze("--all-moves --out kept");
+    assert!(again.stderr.starts_with("1 analysed"), "{again:?}");
+    assert_eq!(folder.read("kept"), format!("{stored}{}", again.stdout));
     let resumed = folder.analyze("--all-moves --out kept");
     assert!(resumed.stderr.starts_with("0 analysed"), "{resumed:?}");
-    assert_eq!(resumed.json(), json_lines(stored));
+    assert_eq!(resumed.stdout, again.stdout);
+}
+
+#[test]
+fn a_file_of_the_first_releases_default_carries_on_and_its_exact_results_stand() {
+    let (folder, stored) = (Folder::new(), include_str!("version-1-default.analysed"));
+    folder.write("games", &format!("{ENDING};c7\n{WIPE_OUT}\n"));
+    folder.write("kept", stored);
+    for fresh in ["1 analysed", "0 analysed"] {
+        let resumed = folder.run("analyze games --json --out kept");
+        assert!(resumed.stderr.starts_with(fresh), "{resumed:?}");
+        assert_eq!(resumed.json()[0]["moves"], json_lines(stored)[0]["moves"]);
+        assert!(folder.read("kept").starts_with(stored));
+        assert_eq!(folder.read("kept").lines().count(), 3);
+    }
+    folder.analyze("--out kept").assert_fails(1, "line 1 was analysed with");
+}
+
+#[test]
+fn only_exact_results_outlast_their_weights() {
+    let folder = Folder::new();
+    folder.write("games", &format!("{ENDING};c7\nf5d6\n"));
+    let first = folder.run("analyze games --json -l 4 --out kept").success();
+    let engine = json_lines(&first)[0]["engine"].as_str().unwrap().to_owned();
+    let others = first.replace(&engine, "1-00000000");
+    folder.write("kept", &others);
+    let resumed = folder.run("analyze games --json -l 4 --out kept");
+    assert!(resumed.stderr.starts_with("1 analysed"), "{resumed:?}");
+    assert_eq!(
+        folder.read("kept"),
+        format!("{others}{}\n", resumed.stdout.lines().last().unwrap())
+    );
+}
+
+#[test]
+fn a_stored_game_follows_what_is_now_known_to_be_dealt() {
+    let folder = Folder::new();
+    folder.write("games", ROUT);
+    for (dealt, fresh) in [(8, "1 analysed"), (10, "0 analysed"), (0, "1 analysed")] {
+        let resumed = folder.analyze(&format!("--out kept --dealt {dealt}"));
+        assert!(resumed.stderr.starts_with(fresh), "{resumed:?}");
+        let game = resumed.json().remove(0);
+        assert_eq!(game["moves"][0]["number"], dealt + 1);
+        assert_adds_up(&game);
+    }
+}
+
+#[test]
+fn several_files_are_one_input() {
+    let folder = Folder::new();
+    folder.write("more", "c4c3\n");
+    folder.write("empty", "");
+    let games = folder.analyze("more --shard 2/2 --html page").json();
+    let places = Vec::from_iter(games.iter().map(|game| json!([game["file"], game["game"]])));
+    assert_eq!(places, [json!(["games", 2]), json!(["games", 4]), json!(["more", 6])]);
+    assert!(folder.read("page").contains("3 games"));
+
+    let with_empty = folder.analyze("empty more");
+    with_empty.assert_fails(1, "no game was found in empty");
+    assert_eq!(with_empty.stdout.lines().count(), 6);
+    let with_missing = folder.analyze("missing");
+    with_missing.assert_fails(1, "cannot read missing");
+    assert_eq!(with_missing.stdout, "");
+}
+
+#[test]
+fn an_output_that_a_wildcard_filled_in_is_not_replaced() {
+    let folder = Folder::new();
+    let pgn = "[Black \"Ann\"]\n\n1. f5 d6 *\n";
+    folder.write("b.pgn", pgn);
+    for (option, status, start) in [("--html", 2, "<!doctype"), ("--out", 1, "{"), ("--log", 2, "")]
+    {
+        folder.write("a.pgn", pgn);
+        let args = format!("analyze -l 1 {option} a.pgn b.pgn");
+        folder.run(&args).assert_fails(status, "--force");
+        folder.run(&format!("{args} a.pgn --force")).assert_fails(2, "is an input");
+        assert_eq!(folder.read("a.pgn"), pgn);
+        folder.run(&format!("{args} --force")).success();
+        assert!(folder.read("a.pgn") != pgn && folder.read("a.pgn").starts_with(start));
+        // What it wrote is of its kind.
+        if !start.is_empty() {
+            folder.run(&args).success();
+        }
+    }
 }
 
 #[test]
@@ -107,9 +196,10 @@ fn a_page_never_replaces_what_it_should_not() {
     early.assert_fails(1, "cannot write nowhere/page");
     assert_eq!(early.stdout, "");
 
-    folder.write("page", "an earlier page");
+    folder.analyze("--html page").success();
+    let earlier = folder.read("page");
     folder.write("games", "d3d4");
     folder.analyze("--html page").assert_fails(1, "no page is written");
-    assert_eq!(folder.read("page"), "an earlier page");
+    assert_eq!(folder.read("page"), earlier);
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2);
 }

@@ -5,12 +5,12 @@ mod browser;
 mod files;
 #[cfg(unix)]
 mod page;
-
-use std::fs;
+mod tournament_games;
+mod verdicts;
 
 use serde_json::{Value, json};
 
-use crate::support::{quoted, run, run_with_input, shared};
+use crate::support::{run, run_with_input};
 
 /// Black passes 13 times, and loses by 64.
 const ROUT: &str = "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1\
@@ -36,8 +36,41 @@ fn number(value: &Value) -> f64 {
     value.as_f64().unwrap()
 }
 
-fn for_black(step: &Value, key: &str) -> f64 {
-    number(&step[key]) * if step["side"] == "black" { 1.0 } else { -1.0 }
+fn for_black(row: &Value, key: &str) -> f64 {
+    number(&row[key]) * if row["side"] == "black" { 1.0 } else { -1.0 }
+}
+
+/// Each score less its loss must be the next, and each total the sum of its losses.
+#[track_caller]
+fn assert_adds_up(game: &Value) {
+    let mut next = number(&game["margin"]);
+    for row in moves(game).iter().rev() {
+        assert!((for_black(row, "score") - for_black(row, "loss") - next).abs() < 1e-6, "{row}");
+        assert!(number(&row["loss"]) >= 0.0, "{row}");
+        assert_eq!(row["loss"] == 0, row["best"] == row["played"], "{row}");
+        if let Some(choices) = row["choices"].as_array() {
+            assert_eq!(choices[0], json!({"move": row["best"], "score": row["score"]}));
+            let played = choices.iter().find(|choice| choice["move"] == row["played"]).unwrap();
+            let loss = number(&row["score"]) - number(&played["score"]);
+            assert!((loss - number(&row["loss"])).abs() < 1e-6, "{row}");
+        }
+        next = for_black(row, "score");
+    }
+    for side in ["black", "white"] {
+        let own = moves(game).iter().filter(|row| row["side"] == side);
+        let total: f64 = own.map(|row| number(&row["loss"])).sum();
+        assert!((total - number(&game[format!("{side}_loss")])).abs() < 1e-6);
+    }
+}
+
+/// The verdict on a game that has a winner must name a mistake of the other side's.
+#[track_caller]
+fn assert_blames_the_loser(game: &Value) {
+    let row = moves(game).iter().find(|row| row["number"] == game["turning_move"]);
+    let row = row.unwrap_or_else(|| panic!("{game}"));
+    assert!(game["winner"].is_string() && row["side"] != game["winner"], "{game}");
+    assert!(number(&row["loss"]) >= 2.0, "{game}");
+    assert!(game["verdict"].as_str().unwrap().contains(&format!("move {}:", row["number"])));
 }
 
 #[test]
@@ -64,36 +97,43 @@ fn a_known_mistake_gets_its_known_loss() {
 }
 
 #[test]
-fn exact_losses_add_up_to_the_result_across_passes() {
-    for limit in ["--level 8", "--level 8 --all-moves", "--level 0", "--move-time 0"] {
-        let game = analysed(&format!("{ROUT} {limit}"));
+fn rows_add_up_under_every_limit_and_across_passes() {
+    let limits =
+        ["-l 0", "-l 3", "-l 8", "-l 10 --all-moves", "--move-time 0", "--move-time 0.005"];
+    for (limit, transcript) in limits.iter().flat_map(|it| [(it, ROUT), (it, &ROUT[..62])]) {
+        let game = analysed(&format!("{transcript} {limit}"));
         let played: String =
-            moves(&game).iter().map(|step| step["played"].as_str().unwrap()).collect();
-        assert_eq!((played.as_str(), &game["margin"]), (ROUT, &json!(-64)));
-        let mut later = -64.0;
-        for step in moves(&game).iter().rev().take_while(|step| step["exact"] == true) {
-            later += for_black(step, "loss");
-            assert_eq!(for_black(step, "score"), later, "{step}");
-        }
-        for step in moves(&game) {
-            assert!(number(&step["loss"]) >= 0.0);
-            assert_eq!(step["loss"] == 0, step["best"] == step["played"], "{step}");
-            let empties = 61.0 - number(&step["number"]);
-            assert!(step["exact"] == true || empties > 8.0 || !limit.contains('8'), "{step}");
-        }
-        for side in ["black", "white"] {
-            let own = moves(&game).iter().filter(|step| step["side"] == side);
-            let total: f64 = own.map(|step| number(&step["loss"])).sum();
-            assert!((total - number(&game[format!("{side}_loss")])).abs() < 1e-6);
+            moves(&game).iter().map(|row| row["played"].as_str().unwrap()).collect();
+        assert_eq!(played, transcript);
+        assert_eq!(game["margin"] == -64 && game["finished"] == true, transcript == ROUT);
+        assert_adds_up(&game);
+        for row in moves(&game) {
+            let empties = 61.0 - number(&row["number"]);
+            assert!(row["exact"] == true || empties > 16.0 || !limit.contains("-l 8"), "{row}");
         }
     }
 }
 
 #[test]
-fn the_default_level_is_exact_for_the_last_twenty_empties() {
-    let game = analysed(&format!("{ROUT} --from-move 41"));
-    assert_eq!((moves(&game).len(), &moves(&game)[0]["number"]), (15, &json!(41)));
-    assert!(moves(&game).iter().all(|step| step["exact"] == true));
+fn the_rows_of_the_table_add_up_as_printed() {
+    let table = run(&format!("analyze {} -l 10 -t 1", &ROUT[..76])).success();
+    let rows =
+        Vec::from_iter(table.lines().skip(3).take_while(|line| !line.is_empty()).map(|line| {
+            let sign = if &line[6..11] == "black" { 1.0 } else { -1.0 };
+            [&line[27..33], &line[35..41]]
+                .map(|cell| sign * cell.trim().parse::<f64>().unwrap_or(0.0))
+        }));
+    assert_eq!(rows.len(), 38);
+    for pair in rows.windows(2) {
+        assert!((pair[0][0] - pair[0][1] - pair[1][0]).abs() < 1e-6, "{pair:?}\n{table}");
+    }
+}
+
+#[test]
+fn the_default_level_is_exact_from_twenty_four_empties() {
+    let game = analysed(&format!("{ROUT} --from-move 37"));
+    assert_eq!((moves(&game).len(), &moves(&game)[0]["number"]), (19, &json!(37)));
+    assert!(moves(&game).iter().all(|row| row["exact"] == true));
 }
 
 #[test]
@@ -128,31 +168,4 @@ fn bad_arguments_are_named() {
     run_with_input("analyze -", "\n").assert_fails(1, "no game was found");
     run("analyze").assert_fails(2, "FILE|TRANSCRIPT");
     run("analyze f5 --from-move 0").assert_fails(2, "--from-move");
-}
-
-/// `WTHOR_GAMES` sets how many games are compared.
-#[test]
-#[ignore = "needs ../shared"]
-fn the_federations_perfect_play_scores_agree() {
-    const HEADER: usize = 16;
-    const GAME: usize = 68;
-    let wanted: u32 = std::env::var("WTHOR_GAMES").map_or(3, |count| count.parse().unwrap());
-    let mut bytes = fs::read(shared("data/games/WTH_2024.wtb")).unwrap();
-    assert_eq!(bytes[14], 24, "the empties that the stored scores are for");
-    bytes.truncate(HEADER + GAME * wanted as usize);
-    bytes[4..8].copy_from_slice(&wanted.to_le_bytes());
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("first.wtb");
-    fs::write(&path, &bytes).unwrap();
-
-    let games = run(&format!("analyze {} --level 24 --from-move 37 --json", quoted(&path))).json();
-    assert_eq!(games.len(), wanted as usize);
-    for (game, stored) in games.iter().zip(bytes[HEADER..].chunks(GAME)) {
-        let (exact, score) = match moves(game).first() {
-            Some(step) => (&step["exact"], for_black(step, "score")),
-            None => (&game["exact"], number(&game["margin"])),
-        };
-        let expected = 2.0 * f64::from(stored[7]) - 64.0;
-        assert_eq!((exact, score), (&json!(true), expected), "game {}", game["game"]);
-    }
 }

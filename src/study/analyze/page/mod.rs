@@ -23,14 +23,13 @@ pub(crate) struct PageError {
 #[template(path = "page.html")]
 pub(crate) struct Page {
     path: PathBuf,
-    sheets: Vec<Sheet>,
+    games: Vec<PageGame>,
 }
 
 /// One game. `page.js` describes it as `Game`.
 #[derive(Serialize)]
-struct Sheet {
+struct PageGame {
     names: [String; 2],
-    verdicts: [String; 2],
     /// The position before each move, and the last one. Passes are left out.
     positions: Vec<String>,
     analysis: Analysis,
@@ -42,23 +41,22 @@ impl Page {
 
     /// Fails now if the page could not be saved after the work.
     pub(crate) fn new(path: &Path) -> Result<Self, PageError> {
-        let page = Self { path: path.into(), sheets: Vec::new() };
+        let page = Self { path: path.into(), games: Vec::new() };
         page.draft().map_err(|cause| page.error(cause))?;
         Ok(page)
     }
 
     pub(crate) fn add(&mut self, game: &Game, analysis: Analysis) {
         let positions = game.placings().map(|(before, _)| before).chain([game.position()]);
-        self.sheets.push(Sheet {
+        self.games.push(PageGame {
             names: [Color::Black, Color::White].map(|side| analysis.name(side)),
-            verdicts: analysis.verdicts(),
             positions: positions.map(|position| position.to_string()).collect(),
             analysis,
         });
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.sheets.is_empty()
+        self.games.is_empty()
     }
 
     /// An earlier file stays until the new one is complete.

@@ -3,9 +3,9 @@
 
 /**
  * @typedef {"black" | "white"} Side
- * @typedef {{ move: string, score: number }} Choice
+ * @typedef {{ move: string, score: number }} MoveScore
  *
- * @typedef {object} Step
+ * @typedef {object} AnalysedMove
  * @property {number} number
  * @property {Side} side
  * @property {string} played
@@ -15,7 +15,7 @@
  * @property {boolean} exact
  * @property {number | null} confidence
  * @property {number} depth
- * @property {Choice[]} choices
+ * @property {MoveScore[]} choices
  *
  * @typedef {object} Analysis
  * @property {number} game
@@ -26,13 +26,16 @@
  * @property {number} white_endgame_loss
  * @property {number | null} turning_move
  * @property {number} [left_book]
+ * @property {number} dealt
+ * @property {string} [error]
+ * @property {string} result
+ * @property {string} verdict
  * @property {number} margin
- * @property {Step[]} moves
- * @property {Choice[]} choices
+ * @property {AnalysedMove[]} moves
+ * @property {MoveScore[]} choices
  *
  * @typedef {object} Game
  * @property {[string, string]} names
- * @property {[string, string]} verdicts
  * @property {string[]} positions
  * @property {Analysis} analysis
  */
@@ -87,9 +90,17 @@ function rounded(discs) {
   return String(Number(size.toFixed(size < 10 ? 1 : 0)));
 }
 
+/**
+ * Without its sign, as the table has it, so that one move's figures lead to the next's.
+ * @param {number} discs
+ */
+function inFull(discs) {
+  return Math.abs(discs).toFixed(Number.isInteger(discs) ? 0 : 2);
+}
+
 /** @param {number} discs */
-function signed(discs) {
-  const size = rounded(discs);
+function signed(discs, format = inFull) {
+  const size = format(discs);
   return size === "0" ? size : (discs > 0 ? "+" : "−") + size;
 }
 
@@ -97,8 +108,8 @@ function signed(discs) {
  * @param {Game} game
  * @param {number} move
  */
-function stepAt(game, move) {
-  return game.analysis.moves.find((step) => step.number === move);
+function rowAt(game, move) {
+  return game.analysis.moves.find((row) => row.number === move);
 }
 
 /**
@@ -116,16 +127,17 @@ function drawPlayers({ names, analysis }) {
     const name = byId(`${side}-name`);
     name.textContent = name.title = names[index] ?? "";
     const [total, endgame] = [analysis[`${side}_loss`], analysis[`${side}_endgame_loss`]];
-    byId(`${side}-loss`).textContent = `lost ${rounded(total)} discs (${endgame} in the endgame)`;
+    byId(`${side}-loss`).textContent = `lost ${inFull(total)} discs (${endgame} in the endgame)`;
   });
 }
 
 /** @param {Game} game */
 function drawGraph(game) {
   const { margin, turning_move: turningMove, left_book: leftBook } = game.analysis;
+  const { error, result, verdict } = game.analysis;
   const scores = game.positions.map((_, index) => {
-    const step = stepAt(game, index + 1);
-    if (step) return step.side === "black" ? step.score : -step.score;
+    const row = rowAt(game, index + 1);
+    if (row) return row.side === "black" ? row.score : -row.score;
     return index + 1 === game.positions.length ? margin : undefined;
   });
   const range = 8 * Math.ceil(Math.max(1, ...scores.map((score) => Math.abs(score ?? 0))) / 8);
@@ -143,23 +155,24 @@ function drawGraph(game) {
   byId("graph").dataset.range = String(range);
   byId("graph").replaceChildren(...columns);
   const leaving = leftBook ? [`The game left the book on move ${leftBook}.`] : [];
-  byId("verdict").textContent = [...leaving, ...game.verdicts].join(" ");
+  const stop = error ? [`The analysis stops at an error: ${error}.`] : [];
+  byId("verdict").textContent = [...leaving, ...stop, result, verdict].join(" ");
 }
 
 /** @param {Game} game */
 function drawMistakes(game) {
-  const mistakes = game.analysis.moves.filter((step) => step.loss >= 1);
+  const mistakes = game.analysis.moves.filter((row) => row.loss >= 1);
   mistakes.sort((one, other) => other.loss - one.loss);
-  const rows = mistakes.slice(0, LISTED_MISTAKES).map((step) => {
+  const rows = mistakes.slice(0, LISTED_MISTAKES).map((row) => {
     const button = jumpButton(
-      step.number,
-      element("span", `disc ${step.side}`),
-      element("span", "", `Move ${step.number}`),
-      element("span", "", `${step.played} instead of ${step.best}`),
-      element("span", "loss", signed(-step.loss)),
+      row.number,
+      element("span", `disc ${row.side}`),
+      element("span", "", `Move ${row.number}`),
+      element("span", "", `${row.played} instead of ${row.best}`),
+      element("span", "loss", signed(-row.loss)),
     );
     button.className = "mistake";
-    button.title = `${TITLES[step.side]}'s move`;
+    button.title = `${TITLES[row.side]}'s move`;
     return element("li", "", button);
   });
   byId("mistakes").replaceChildren(...rows);
@@ -174,7 +187,7 @@ function drawBoard(game, move) {
   const width = Math.sqrt(cells.length);
   const columns = [..."abcdefgh".slice(0, width)];
   const isEnd = move === game.positions.length;
-  const choices = (isEnd ? game.analysis : stepAt(game, move))?.choices ?? [];
+  const choices = (isEnd ? game.analysis : rowAt(game, move))?.choices ?? [];
 
   /**
    * @param {string} name
@@ -187,7 +200,7 @@ function drawBoard(game, move) {
     if (!(side || choice || isPlayed)) return [];
     const mark = side
       ? element("span", `disc ${side}`)
-      : element("span", "choice", choice ? signed(choice.score) : "");
+      : element("span", "choice", choice ? signed(choice.score, rounded) : "");
     mark.classList.toggle("best", choice !== undefined && choice.score === choices[0]?.score);
     mark.classList.toggle("played", isPlayed);
     mark.classList.toggle("latest", name === squareOf(game, move - 1));
@@ -210,14 +223,13 @@ function drawBoard(game, move) {
   }
 }
 
-/** @param {Step} step */
+/** @param {AnalysedMove} row */
 function judgement({ side, played, best, score, loss, exact, confidence, depth }) {
   let basis = `estimated ${depth} moves deep`;
   if (confidence !== null) basis = exact ? "exact" : `${confidence}% sure`;
   const value = `${signed(score)} for ${TITLES[side]} (${basis})`;
   if (best === played) return `The best move: ${value}.`;
-  const cost = loss < 0.1 ? "less than 0.1" : rounded(loss);
-  return `That loses ${cost}. Best is ${best}: ${value}.`;
+  return `That loses ${inFull(loss)}. Best is ${best}: ${value}.`;
 }
 
 /**
@@ -233,14 +245,15 @@ function comment(game, move) {
   };
   if (move === game.positions.length) {
     const turn = game.analysis.choices.length > 0 ? `, ${mover(move)} to move` : "";
-    return [`The last position${turn}`, game.verdicts[0]];
+    return [`The last position${turn}`, game.analysis.result];
   }
-  const step = stepAt(game, move);
+  const row = rowAt(game, move);
   const again = mover(move) === mover(move - 1) ? ", after a pass" : "";
   const leaving = move === game.analysis.left_book ? ", and leaves the book" : "";
+  const unscored = move <= game.analysis.dealt ? "was dealt" : "was not analysed";
   return [
     `Move ${move}: ${mover(move)} plays ${squareOf(game, move)}${again}${leaving}`,
-    step ? judgement(step) : "This move was not analysed.",
+    row ? judgement(row) : `This move ${unscored}.`,
   ];
 }
 

@@ -13,26 +13,26 @@ use crate::eval::Score;
 /// In hundredths of a disc. A whole number is written without decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(into = "Number", from = "f64")]
-pub(super) struct Discs(i32);
+pub(crate) struct Discs(i32);
 
 impl Discs {
-    pub(super) const ZERO: Self = Self(0);
+    pub(crate) const ZERO: Self = Self(0);
 
-    /// 1 for a win, -1 for a loss, and 0 for a score that is nearer to a draw than to either.
-    pub(super) fn standing(self) -> i32 {
-        (self.0 / 100).signum()
+    /// With a plus sign if it is above zero.
+    pub(crate) fn signed(self) -> String {
+        format!("{}{self}", if self.0 > 0 { "+" } else { "" })
     }
 
-    /// Turns a score for `side` into one for black.
-    pub(super) fn for_black(self, side: Color) -> Self {
+    /// Turns a score for `side` into one for black, or back again.
+    pub(crate) fn for_black(self, side: Color) -> Self {
         Self(self.0 * side.sign())
     }
 
-    pub(super) fn abs(self) -> Self {
+    pub(crate) fn abs(self) -> Self {
         Self(self.0.abs())
     }
 
-    pub(super) fn value(self) -> f64 {
+    pub(crate) fn value(self) -> f64 {
         f64::from(self.0) / 100.0
     }
 }
