@@ -39,6 +39,7 @@ enum Format {
     Ggf,
     Sgf,
     Pgn,
+    Csv,
     Obf,
 }
 
@@ -57,6 +58,7 @@ impl Args {
             Format::Ggf => Kind { name: "GGF", starts: |head| head.starts_with(b"(;GM[Othello]") },
             Format::Sgf => Kind { name: "SGF", starts: |head| head.starts_with(b"(;GM[2]") },
             Format::Pgn => Kind { name: "PGN", starts: |head| head.starts_with(b"[Event ") },
+            Format::Csv => Kind { name: "CSV", starts: |head| head.starts_with(b"black,white,") },
             Format::Obf => Kind { name: "OBF", starts: Output::starts_positions },
         };
         Files::default().reading([&self.file]).writing("--out", self.out.as_ref(), kind)
@@ -70,6 +72,7 @@ impl Args {
             (Format::Ggf, _) => Output::Ggf,
             (Format::Sgf, _) => Output::Sgf,
             (Format::Pgn, _) => Output::Pgn,
+            (Format::Csv, _) => Output::Csv,
         })
     }
 }

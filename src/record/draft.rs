@@ -3,13 +3,14 @@
 //! One file lists a game on each line, and another spreads one game over many. Nothing marks
 //! which, so each line is tried both as a new game and as more of the last one.
 
-use super::RecordError;
-use super::transcript::{Moves, Numbering, leading_number};
+use super::text::leading_number;
+use super::transcript::{Moves, Numbering};
+use super::{BadRecord, Record, RecordError};
 use crate::board::Position;
 use crate::game::Game;
 
 pub(super) struct Draft {
-    game: Game,
+    record: Record,
     mistake: Option<RecordError>,
     numbering: Numbering,
     lines: u64,
@@ -17,7 +18,12 @@ pub(super) struct Draft {
 
 impl Draft {
     pub(super) fn new(start: Position) -> Self {
-        Self { game: Game::new(start), mistake: None, numbering: Numbering::Unknown, lines: 0 }
+        Self {
+            record: Game::new(start).into(),
+            mistake: None,
+            numbering: Numbering::Unknown,
+            lines: 0,
+        }
     }
 
     /// Takes a plain line. After a mistake, the rest of the game is only passed over.
@@ -25,7 +31,7 @@ impl Draft {
         self.lines += 1;
         let mut moves = Moves::new(line, self.numbering);
         if self.mistake.is_none() {
-            self.mistake = moves.play(&mut self.game).err();
+            self.mistake = moves.play(&mut self.record).err();
         }
         self.numbering = moves.numbering;
     }
@@ -35,13 +41,13 @@ impl Draft {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.mistake.is_none() && self.game.position().is_over()
+        self.mistake.is_none() && self.record.game().position().is_over()
     }
 
     /// `in_list` says that the game before this one stood on a single line.
     pub(super) fn is_continued_by(&self, line: &str, in_list: bool) -> bool {
         // A number on a line of its own is not a game.
-        if self.mistake.is_none() && self.game.turns().is_empty() {
+        if self.mistake.is_none() && self.record.game().turns().is_empty() {
             return true;
         }
         let number = leading_number(line).map(|(number, _)| number);
@@ -50,7 +56,7 @@ impl Draft {
         if number == Some(1) || (numbered_on && self.is_wrapped()) {
             return numbered_on;
         }
-        let afresh = Trial::of(self.game.start(), Moves::new(line, Numbering::Unknown));
+        let afresh = Trial::of(self.record.game().start(), Moves::new(line, Numbering::Unknown));
         if self.mistake.is_some() {
             let is_short = afresh.played < 3;
             return match self.is_wrapped() {
@@ -58,7 +64,7 @@ impl Draft {
                 false => !in_list && is_short && (numbered_on || afresh.lacks_opening()),
             };
         }
-        let onward = Trial::of(self.game.position(), Moves::new(line, self.numbering));
+        let onward = Trial::of(self.record.game().position(), Moves::new(line, self.numbering));
         match (onward.is_whole, afresh.is_whole) {
             // Only a move or two fit both ways. Lists of openings run their squares together.
             (true, true) => self.is_wrapped() || (!in_list && (numbered_on || line.contains(' '))),
@@ -69,8 +75,8 @@ impl Draft {
         }
     }
 
-    pub(super) fn finish(self) -> Result<Game, RecordError> {
-        self.mistake.map_or(Ok(self.game), Err)
+    pub(super) fn finish(self) -> Result<Record, BadRecord> {
+        self.record.unless(self.mistake)
     }
 }
 
@@ -83,10 +89,10 @@ struct Trial {
 
 impl Trial {
     fn of(start: Position, mut moves: Moves) -> Self {
-        let mut game = Game::new(start);
+        let mut record = Record::from(Game::new(start));
         let is_all_squares = moves.clone().all(|written| written.is_ok());
-        let is_whole = moves.play(&mut game).is_ok();
-        Self { played: game.turns().len(), is_whole, is_all_squares }
+        let is_whole = moves.play(&mut record).is_ok();
+        Self { played: record.game().turns().len(), is_whole, is_all_squares }
     }
 
     fn lacks_opening(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{MAX_NESTING, MAX_RECORD};
+use super::{MAX_NESTING, MAX_RECORD, Record};
 use crate::board::{Color, Move, Size};
 use crate::game::MoveError;
 use crate::text::printable;
@@ -34,6 +34,8 @@ pub(crate) enum RecordError {
     WrongGameSize { found: Size, wanted: Size },
     #[error("{0} is not a game or a position; start the line with # to make it a comment")]
     Prose(Excerpt),
+    #[error("{found} {why}")]
+    Ambiguous { found: Excerpt, why: &'static str },
     #[error("the record is cut short")]
     CutShort,
     #[error("{0} is not supported: only Othello on sizes 4, 6 and 8 is, with most discs winning")]
@@ -49,8 +51,26 @@ impl RecordError {
         Self::Syntax { format, expected, found: Excerpt::of(at) }
     }
 
+    pub(super) fn ambiguous(found: &str, why: &'static str) -> Self {
+        Self::Ambiguous { found: Excerpt::of(found), why }
+    }
+
     pub(super) fn unsupported(name: &str, value: &str) -> Self {
         Self::Unsupported(Excerpt::of(&format!("{name}[{value}]")))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{cause}")]
+pub(crate) struct BadRecord {
+    pub(crate) cause: RecordError,
+    /// The game up to its bad move, without a result. None if no move was played.
+    pub(crate) partial: Option<Box<Record>>,
+}
+
+impl<E: Into<RecordError>> From<E> for BadRecord {
+    fn from(cause: E) -> Self {
+        Self { cause: cause.into(), partial: None }
     }
 }
 

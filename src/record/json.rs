@@ -1,27 +1,30 @@
 //! One game as a JSON object: a line of a match folder, or a record of Othello Quest.
 
+use std::time::Duration;
+
 use serde_json::Value;
 
 use super::match_folder::{Outcome, VERSION};
+use super::result::{GameResult, Score, ending_in, next_to_place};
 use super::text::plain_text;
 use super::transcript::not_a_move;
-use super::{Note, Record, RecordError, parse_line};
+use super::{BadRecord, Note, Record, RecordError, parse_line};
 use crate::board::{Move, Position, RuleSet, Rules, Size};
 use crate::game::Game;
 use crate::store;
 use crate::text::printable;
 
-pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
+pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, BadRecord> {
     // One pass is enough for a sound line. Only a refusal needs the version to be read first.
     if let Ok(outcome @ Outcome { version: VERSION, .. }) = serde_json::from_str(text) {
-        return outcome.record(set);
+        return Ok(outcome.record(set)?);
     }
     let object: Value = serde_json::from_str(text)
         .map_err(|cause| RecordError::Json(printable(&cause.to_string())))?;
     if object.get("version").is_some() && object.get("start").is_some() {
-        return store::parse_versioned::<Outcome>(text.as_bytes(), VERSION)
+        return Ok(store::parse_versioned::<Outcome>(text.as_bytes(), VERSION)
             .map_err(RecordError::Json)?
-            .record(set);
+            .record(set)?);
     }
     quest(&object, set)
 }
@@ -41,30 +44,53 @@ fn is_square(value: &Value) -> bool {
     matches!(value.as_str().map(str::parse), Some(Ok(Move::Place(_))))
 }
 
-fn quest(object: &Value, set: RuleSet) -> Result<Record, RecordError> {
+fn quest(object: &Value, set: RuleSet) -> Result<Record, BadRecord> {
     let moves = find(object, "moves").and_then(Value::as_array);
     let moves = moves.ok_or_else(|| RecordError::Json("it has no list of \"moves\"".into()))?;
     if holds_other_moves(object, moves) {
-        return Err(RecordError::Json("it has several lists of \"moves\"".into()));
+        return Err(RecordError::Json("it has several lists of \"moves\"".into()).into());
     }
     let mut record = Record::from(Game::new(quest_start(object, set)?));
-    for (number, entry) in (1..).zip(moves) {
+    let played = (1..).zip(moves).try_for_each(|(number, entry)| {
         let written = match entry.get("m").unwrap_or(entry) {
             Value::String(text) if text == "-" => Ok(Move::Pass),
             Value::String(text) => plain_text(text).trim().parse().map_err(|_| text.clone()),
             // The list may close with how the game ended.
-            Value::Object(end) if number == moves.len() && !end.values().any(is_square) => break,
+            Value::Object(end) if number == moves.len() && !end.values().any(is_square) => {
+                return Ok(());
+            }
             other => Err(other.to_string()),
         };
         let written = written.map_err(|found| not_a_move(record.game(), &found))?;
-        record.replay(written, Note::default())?;
-    }
+        let time = entry.get("t").and_then(Value::as_u64).map(Duration::from_millis);
+        Ok(record.replay(written, Note { eval: None, time })?)
+    });
     [record.black.name, record.white.name] = [0, 1].map(|index| {
         let player = find(object, "players").and_then(|players| players.get(index));
         let name = player.and_then(|player| player.get("name").unwrap_or(player).as_str());
         name.unwrap_or_default().into()
     });
-    Ok(record)
+    let text = |key| find(object, key).and_then(Value::as_str).unwrap_or_default();
+    record.date = text("created").into();
+    // The site's name for XOT.
+    record.is_xot = text("gtype") == "reversix";
+    record.look_for_xot(text("gtype"));
+    if let Some(status) = moves.last().and_then(|last| last.get("s")?.as_str()) {
+        quest_result(status, &record).enter(&mut record);
+    }
+    record.unless(played.err())
+}
+
+/// Reads `LOSE:RESIGN`, which is said of the side to move.
+fn quest_result(status: &str, record: &Record) -> GameResult {
+    let (ending, mover) = (ending_in(status), next_to_place(record));
+    let is_open = !record.game().position().is_over();
+    let score = match status.split(':').next() {
+        Some("LOSE") if is_open => Some(Score::Winner(mover.other())),
+        Some("WIN") if is_open => Some(Score::Winner(mover)),
+        _ => None,
+    };
+    GameResult { score, ending }
 }
 
 fn quest_start(object: &Value, set: RuleSet) -> Result<Position, RecordError> {

@@ -3,8 +3,8 @@
 use super::position::looks_like_position;
 use super::text::{plain, plain_text};
 use super::transcript::parse_moves;
-use super::{RecordError, parse_position, parse_transcript};
-use crate::board::{RuleSet, Rules, Size, Square};
+use super::{BadRecord, Record, RecordError, parse_position};
+use crate::board::{Position, RuleSet, Rules, Size, Square};
 use crate::game::Game;
 
 /// Reads a transcript, a position, an OBF line, or Edax's `POSITION;MOVES`.
@@ -15,8 +15,17 @@ pub(crate) fn parse_line(
     size: Option<Size>,
     set: RuleSet,
 ) -> Result<Game, RecordError> {
+    Ok(parse_line_record(text, size, set).map_err(|bad| bad.cause)?.game().clone())
+}
+
+/// The same, with the game up to a bad move.
+pub(crate) fn parse_line_record(
+    text: &str,
+    size: Option<Size>,
+    set: RuleSet,
+) -> Result<Record, BadRecord> {
     if !is_position_line(text) {
-        return parse_transcript(text, Rules { size: size.unwrap_or_default(), set });
+        return parse_moves(text, Position::start(Rules { size: size.unwrap_or_default(), set }));
     }
     let (head, tail) = split_position(text);
     let start = parse_position(head, size, set)?;
@@ -25,7 +34,7 @@ pub(crate) fn parse_line(
     let unclosed = tail.trim_end_matches([';', ' ']);
     let tail = if has_run_of_squares(unclosed) { unclosed } else { &tail };
     let has_moves = !tail.contains([':', ';']) && square_like_pairs(tail) > 0 && !is_prose(tail);
-    if has_moves { parse_moves(tail, start) } else { Ok(Game::new(start)) }
+    if has_moves { parse_moves(tail, start) } else { Ok(Game::new(start).into()) }
 }
 
 fn split_position(text: &str) -> (&str, &str) {

@@ -16,22 +16,28 @@ mod output;
 mod pgn;
 mod position;
 mod reader;
+#[allow(clippy::module_inception)]
+mod record;
+mod result;
 mod sgf;
-mod sheet;
 mod stream;
+mod table;
 #[cfg(test)]
 mod tests;
 mod text;
+mod time;
 mod transcript;
 mod window;
 mod wthor;
 
-pub(crate) use error::RecordError;
-pub(crate) use line::parse_line;
+pub(crate) use error::{BadRecord, RecordError};
+pub(crate) use line::{parse_line, parse_line_record};
 pub(crate) use output::Output;
+pub(crate) use pgn::{format_fen, parse_fen};
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
-pub(crate) use sheet::{Ending, Note, PerfectPlay, Player, Record};
+pub(crate) use record::{Ending, Note, PerfectPlay, Player, Record};
+pub(crate) use table::{Cell, csv_row};
 pub(crate) use text::plain;
 pub(crate) use transcript::{format_transcript, parse_transcript};
 

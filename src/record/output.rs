@@ -1,6 +1,6 @@
 //! The formats that games are written in.
 
-use super::{Record, format_transcript, ggf, parse_line, parse_position, pgn, sgf};
+use super::{Record, format_transcript, ggf, parse_line, parse_position, pgn, sgf, table};
 use crate::board::{Move, RuleSet, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,7 @@ pub(crate) enum Output {
     Ggf,
     Sgf,
     Pgn,
+    Csv,
     /// The position with this many empty squares, or else the last.
     Obf(Option<u8>),
 }
@@ -28,6 +29,11 @@ impl Output {
         position.is_some_and(|text| parse_position(text, None, RuleSet::default()).is_ok())
     }
 
+    /// The line that comes before the first game.
+    pub(crate) fn header(self) -> Option<String> {
+        (self == Self::Csv).then(table::header)
+    }
+
     /// The text, without a closing line break. `None` if the game has no such position.
     pub(crate) fn format(self, record: &Record) -> Option<String> {
         let game = record.game();
@@ -36,6 +42,7 @@ impl Output {
             Self::Ggf => ggf::format(record),
             Self::Sgf => sgf::format(record),
             Self::Pgn => pgn::format(record),
+            Self::Csv => table::format(record),
             Self::Obf(None) => format!("{};", game.position()),
             Self::Obf(Some(empties)) => {
                 let turns = game.turns().iter().map(|&(position, _)| position);

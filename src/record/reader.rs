@@ -9,7 +9,7 @@ use super::decode::Decoder;
 use super::stream::{Found, Stream};
 use super::window::Window;
 use super::wthor::{self, Archive, Header};
-use super::{Record, RecordError, Source, match_folder};
+use super::{BadRecord, Record, RecordError, Source, match_folder};
 use crate::board::{RuleSet, Size};
 use crate::text::printable_path;
 
@@ -20,7 +20,25 @@ pub(crate) enum ReadError {
     Io { file: String, cause: io::Error },
     /// The records after it can still be read.
     #[error("{file}{place}: {cause}")]
-    Record { file: String, place: Place, cause: RecordError },
+    Record { file: String, place: Place, cause: RecordError, partial: Option<Box<Entry>> },
+}
+
+impl ReadError {
+    /// The line that a bad record starts on, in a file that has lines.
+    pub(crate) fn line(&self) -> Option<u64> {
+        match self {
+            Self::Record { place, .. } => place.line,
+            Self::Io { .. } => None,
+        }
+    }
+
+    /// The game up to its bad move, with its names and without a result, if any move was played.
+    pub(crate) fn partial(&self) -> Option<&Entry> {
+        match self {
+            Self::Record { partial, .. } => partial.as_deref(),
+            Self::Io { .. } => None,
+        }
+    }
 }
 
 /// Where a bad record starts.
@@ -103,6 +121,15 @@ impl Reader {
         self
     }
 
+    /// If `wanted`, passes over no line but blank ones and comments, since the writer counts the
+    /// answers.
+    pub(crate) fn reporting_titles(mut self, wanted: bool) -> Self {
+        if let Records::Text(stream) = &mut self.records {
+            stream.reports_titles = wanted;
+        }
+        self
+    }
+
     fn read(&mut self) -> io::Result<Option<Found>> {
         let line = self.count + 1;
         match &mut self.records {
@@ -135,12 +162,14 @@ impl Iterator for Reader {
             }
         };
         self.count += 1;
-        Some(match record.and_then(|record| self.check_size(record)) {
+        Some(match record.and_then(|record| Ok(self.check_size(record)?)) {
             Ok(record) => Ok(Entry { line, record }),
-            Err(cause) => {
+            Err(BadRecord { cause, partial }) => {
+                let partial = partial.and_then(|record| self.check_size(*record).ok());
+                let partial = partial.map(|record| Box::new(Entry { line, record }));
                 let line = matches!(self.records, Records::Text(_)).then_some(line);
                 let place = Place { game: is_game.then_some(self.count), line };
-                Err(ReadError::Record { file: self.file.clone(), place, cause })
+                Err(ReadError::Record { file: self.file.clone(), place, cause, partial })
             }
         })
     }

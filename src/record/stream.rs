@@ -9,7 +9,7 @@ use super::line::{content, is_position_line, is_prose};
 use super::text::{plain, plain_text};
 use super::transcript::is_result;
 use super::window::{Extent, Window};
-use super::{Record, RecordError, ggf, json, parse_line, pgn, sgf};
+use super::{BadRecord, Record, RecordError, ggf, json, parse_line_record, pgn, sgf};
 use crate::board::{Position, RuleSet, Rules, Size};
 
 /// One record, good or bad.
@@ -17,7 +17,7 @@ pub(super) struct Found {
     pub(super) line: u64,
     /// False for a position and for stray text.
     pub(super) is_game: bool,
-    pub(super) record: Result<Record, RecordError>,
+    pub(super) record: Outcome,
 }
 
 /// What stands at the start of the window. A length is that of the line.
@@ -38,6 +38,8 @@ pub(super) struct Stream {
     set: RuleSet,
     /// Whether a transcript may go on in the next line, which means waiting for that line.
     pub(super) joins_lines: bool,
+    /// Whether every line that holds no record is an error, titles too.
+    pub(super) reports_titles: bool,
     /// The last record, and the line that it ended in.
     previous: Option<(Next, u64)>,
     /// Whether the last transcript stood on one line.
@@ -55,6 +57,7 @@ impl Stream {
             size,
             set,
             joins_lines: true,
+            reports_titles: false,
             previous: None,
             in_list: false,
             has_titles: false,
@@ -79,7 +82,7 @@ impl Stream {
             Next::Pgn => self.pgn()?,
             Next::Moves(length) => self.transcript(length)?,
             Next::Position(length) => self.take(length, |stream, text| {
-                parse_line(content(text), stream.size, stream.set).map(Record::from)
+                parse_line_record(content(text), stream.size, stream.set)
             }),
             Next::Prose(length) => Err(self.take(length, |_, text| stray(text))),
             Next::LongLine => self.refuse(RecordError::TooLong, |_| true),
@@ -100,6 +103,7 @@ impl Stream {
             let Some(Next::Prose(length)) = next else { break next };
             let line = self.window.line();
             match self.previous {
+                _ if self.reports_titles => return Ok(None),
                 None => self.has_titles = true,
                 Some((Next::Position(_), _)) => return Ok(None),
                 Some((_, end)) if self.has_titles || first.is_some() || line > end + 1 => {}
@@ -133,6 +137,11 @@ impl Stream {
                 return Ok(Some(Next::LongLine));
             };
             match classify(&self.window.rest()[..length]) {
+                None if self.reports_titles
+                    && !content(&self.window.rest()[..length]).is_empty() =>
+                {
+                    return Ok(Some(Next::Prose(length)));
+                }
                 None => self.window.advance(length),
                 next => return Ok(next),
             }
@@ -148,7 +157,7 @@ impl Stream {
 
     fn refuse(&mut self, cause: RecordError, resume_at: fn(&str) -> bool) -> Outcome {
         self.resume_at = Some(resume_at);
-        Err(cause)
+        Err(cause.into())
     }
 
     fn rules(&self) -> Rules {
@@ -203,19 +212,19 @@ impl Stream {
             length = next;
         }
         self.in_list = !draft.is_wrapped();
-        Ok(draft.finish().map(Record::from))
+        Ok(draft.finish())
     }
 }
 
-type Outcome = Result<Record, RecordError>;
+type Outcome = Result<Record, BadRecord>;
 
 /// Text copied from a terminal may hold its bell and escape codes.
 fn is_binary(letter: char) -> bool {
     letter.is_ascii_control() && plain(letter) != ' ' && !matches!(letter, '\u{7}' | '\u{1b}')
 }
 
-fn stray(line: &str) -> RecordError {
-    RecordError::Prose(Excerpt::of(line))
+fn stray(line: &str) -> BadRecord {
+    RecordError::Prose(Excerpt::of(line)).into()
 }
 
 /// Recognises a record that need not end with its line, and says how many bytes lead up to it:

@@ -69,6 +69,11 @@ pub(super) fn starts_with_ignoring_case(text: &str, prefix: &str) -> bool {
     text.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
+pub(super) fn leading_number(text: &str) -> Option<(u32, &str)> {
+    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    Some((digits.parse().ok()?, rest))
+}
+
 /// NBoard writes a decimal comma in some locales.
 pub(super) fn number(text: &str) -> Option<f64> {
     let text = text.trim();

@@ -1,19 +1,27 @@
 //! A game as a list of squares, however it was typed.
 
-use super::RecordError;
 use super::error::Excerpt;
-use super::text::plain_text;
+use super::result::GameResult;
+use super::text::{leading_number, plain_text};
+use super::{BadRecord, Note, Record, RecordError};
 use crate::board::{Move, Position, Rules};
 use crate::game::Game;
 
 /// Reads moves from the start position. Passes may be written or left out.
 pub(crate) fn parse_transcript(text: &str, rules: Rules) -> Result<Game, RecordError> {
-    parse_moves(text, Position::start(rules))
+    Ok(parse_moves(text, Position::start(rules)).map_err(|bad| bad.cause)?.game().clone())
 }
 
-pub(super) fn parse_moves(text: &str, start: Position) -> Result<Game, RecordError> {
-    let mut game = Game::new(start);
-    Moves::new(&plain_text(text), Numbering::Unknown).play(&mut game).map(|()| game)
+pub(super) fn parse_moves(text: &str, start: Position) -> Result<Record, BadRecord> {
+    let mut record = Record::from(Game::new(start));
+    let mistake = Moves::new(&plain_text(text), Numbering::Unknown).play(&mut record).err();
+    record.unless(mistake)
+}
+
+/// Whether `text` is one or more moves, and nothing else.
+pub(super) fn is_moves(text: &str) -> bool {
+    let mut moves = Moves::new(text, Numbering::Marked);
+    moves.next().is_some_and(|first| first.is_ok()) && moves.all(|written| written.is_ok())
 }
 
 /// The squares in lower case, without passes. The start position and `;` come first where a
@@ -46,10 +54,10 @@ impl<'a> Moves<'a> {
         Self { rest: without_score(text.trim()), numbering }
     }
 
-    pub(super) fn play(&mut self, game: &mut Game) -> Result<(), RecordError> {
+    pub(super) fn play(&mut self, record: &mut Record) -> Result<(), RecordError> {
         self.try_for_each(|written| match written {
-            Ok(written) => Ok(game.replay(written)?),
-            Err(word) => Err(not_a_move(game, &word.chars().take(2).collect::<String>())),
+            Ok(written) => Ok(record.replay(written, Note::default())?),
+            Err(word) => Err(not_a_move(record.game(), &word.chars().take(2).collect::<String>())),
         })
     }
 
@@ -114,11 +122,6 @@ fn leading_move(text: &str) -> Option<(Move, &str)> {
     })
 }
 
-pub(super) fn leading_number(text: &str) -> Option<(u32, &str)> {
-    let (digits, rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
-    Some((digits.parse().ok()?, rest))
-}
-
 fn is_separator(letter: char) -> bool {
     letter.is_ascii_whitespace()
         || matches!(letter, ',' | ';' | '.' | '-' | '+' | '/' | '|' | '>' | '!' | '?' | '\u{1a}')
@@ -127,12 +130,7 @@ fn is_separator(letter: char) -> bool {
 
 /// Whether `word` is a game's result: `33-31`, `1-0`, `1/2-1/2`, `B+2`, or `*` for none yet.
 pub(super) fn is_result(word: &str) -> bool {
-    let is_count = |text| leading_number(text).is_some_and(|(_, rest)| matches!(rest, "" | "/2"));
-    let counts = word.trim_matches(['(', ')']).split_once('-');
-    let margin = word.strip_prefix(['B', 'W']).and_then(|rest| rest.strip_prefix('+'));
-    word == "*"
-        || margin.is_some_and(is_count)
-        || counts.is_some_and(|(black, white)| is_count(black) && is_count(white))
+    GameResult::from_figures(word).is_some()
 }
 
 /// Logistello signs each move, and closes the line with a colon and the score.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::decode::latin;
 use super::transcript::not_a_move;
-use super::{PerfectPlay, Record, RecordError, Source};
+use super::{BadRecord, PerfectPlay, Record, RecordError, Source};
 use crate::board::{Move, Position, RuleSet, Rules, Size, Square};
 use crate::game::Game;
 
@@ -119,28 +119,28 @@ impl Archive {
         })
     }
 
-    pub(super) fn read(&mut self) -> io::Result<Option<Result<Record, RecordError>>> {
+    pub(super) fn read(&mut self) -> io::Result<Option<Result<Record, BadRecord>>> {
         let mut bytes = Vec::with_capacity(GAME_BYTES);
         self.source.by_ref().take(GAME_BYTES as u64).read_to_end(&mut bytes)?;
         let Ok(bytes) = bytes.as_slice().try_into() else {
             let is_cut_short = std::mem::take(&mut self.owed) > 0 || !bytes.is_empty();
-            return Ok(is_cut_short.then_some(Err(RecordError::CutShort)));
+            return Ok(is_cut_short.then_some(Err(RecordError::CutShort.into())));
         };
         self.owed = self.owed.saturating_sub(1);
         Ok(Some(self.record(bytes)))
     }
 
-    fn record(&self, bytes: &[u8; GAME_BYTES]) -> Result<Record, RecordError> {
+    fn record(&self, bytes: &[u8; GAME_BYTES]) -> Result<Record, BadRecord> {
         let (&[event @ .., b0, b1, w0, w1, discs, perfect_discs], moves) =
             bytes.split_first_chunk::<8>().expect("a game is longer than its head");
         let mut game = Game::new(Position::start(Rules { size: Size::Eight, set: self.set }));
         let length = moves.iter().rposition(|&code| code != 0).map_or(0, |last| last + 1);
-        for &code in &moves[..length] {
+        let played = moves[..length].iter().try_for_each(|&code| {
             let [row, column] = [code / 10, code % 10].map(|from_one| from_one.wrapping_sub(1));
             let square = Square::at(column.into(), row.into());
             let square = square.ok_or_else(|| not_a_move(&game, &code.to_string()))?;
-            game.replay(Move::Place(square))?;
-        }
+            Ok(game.replay(Move::Place(square))?)
+        });
         let margin = |black_discs: u8| (black_discs <= 64).then(|| 2 * i32::from(black_discs) - 64);
         let mut record = Record::from(game);
         record.event = self.tournaments.get(event);
@@ -152,6 +152,7 @@ impl Archive {
         record.result = margin(discs).map(f64::from);
         let empties = self.header.solved_empties;
         record.perfect_play = margin(perfect_discs).map(|margin| PerfectPlay { empties, margin });
-        Ok(record)
+        record.look_for_xot(&record.event.clone());
+        record.unless(played.err())
     }
 }

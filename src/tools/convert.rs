@@ -34,6 +34,9 @@ pub(crate) fn convert(
     for item in reader {
         match item.map(|entry| output.format(&entry.record)) {
             Ok(Some(text)) => {
+                if let Some(header) = (tally.written == 0).then(|| output.header()).flatten() {
+                    writeln!(out, "{header}")?;
+                }
                 writeln!(out, "{text}")?;
                 tally.written += 1;
             }

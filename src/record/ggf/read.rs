@@ -1,39 +1,72 @@
 //! Reads one GGF game. Only the board and the squares can be wrong: any other field that
 //! makes no sense counts as absent.
 
-use std::time::Duration;
-
 use super::OWN_PLACE;
 use crate::board::{Color, Move, Position, RuleSet, Rules, Size};
 use crate::game::{Clock, Game};
+use crate::record::result::{GameResult, Score};
 use crate::record::text::{number, plain_text};
+use crate::record::time::duration;
 use crate::record::transcript::not_a_move;
-use crate::record::{Note, Player, Record, RecordError, is_othello, parse_position};
+use crate::record::{
+    BadRecord, Ending, Note, Player, Record, RecordError, is_othello, parse_position,
+};
 
 /// Reads `(;GM[Othello]...;)`. The game gives the size, but GGF cannot express a rule set.
-pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, RecordError> {
+pub(crate) fn parse(text: &str, set: RuleSet) -> Result<Record, BadRecord> {
     let tags = Tags::split(text)?;
     let mut record = Record::from(Game::new(tags.start(set)?));
-    record.black = tags.player("PB", "TB");
-    record.white = tags.player("PW", "TW");
-    record.result = tags.get("RE").and_then(|result| number(before(result, ':')));
+    record.black = tags.player(["PB", "TB", "RB", "KB"]);
+    record.white = tags.player(["PW", "TW", "RW", "KW"]);
     record.event = tags.get("PC").filter(|&place| place != OWN_PLACE).unwrap_or_default().into();
     record.date = tags.get("DT").unwrap_or_default().into();
-    for &(name, value) in &tags.0 {
-        match name {
-            "B" | "b" => add_move(&mut record, Color::Black, value)?,
-            "W" | "w" => add_move(&mut record, Color::White, value)?,
-            // Among the moves, a square under any other name is a slip, not a tag to pass over.
-            _ if name != "C"
-                && !record.game().turns().is_empty()
-                && parse_move(value).is_some_and(|(written, _)| written != Move::Pass) =>
-            {
-                return Err(RecordError::syntax("GGF", "B or W", &format!("{name}[{value}]")));
-            }
-            _ => {}
+    record.komi = tags.get("KM").and_then(number);
+    let is_more_than_size = |kind: &&str| kind.contains(char::is_alphabetic);
+    record.ggf_type = tags.get("TY").filter(is_more_than_size).unwrap_or_default().into();
+    let played = tags.0.iter().try_for_each(|&(name, value)| match name {
+        "B" | "b" => add_move(&mut record, Color::Black, value),
+        "W" | "w" => add_move(&mut record, Color::White, value),
+        // Among the moves, a square under any other name is a slip, not a tag to pass over.
+        _ if !matches!(name, "C" | "CO")
+            && !record.game().turns().is_empty()
+            && parse_move(value).is_some_and(|(written, _)| written != Move::Pass) =>
+        {
+            Err(RecordError::syntax("GGF", "B or W", &format!("{name}[{value}]")))
         }
+        _ => Ok(()),
+    });
+    result(tags.get("RE").unwrap_or_default()).enter(&mut record);
+    for (_, comment) in tags.0.iter().filter(|(name, _)| *name == "CO") {
+        read_comment(&mut record, comment);
     }
-    Ok(record)
+    for words in ["TY", "PC"].map(|name| tags.get(name).unwrap_or_default()) {
+        record.look_for_xot(words);
+    }
+    record.unless(played.err())
+}
+
+/// Reads black's margin, with `:r` after a resignation and `:t` after a timeout.
+fn result(text: &str) -> GameResult {
+    let (margin, mark) = text.split_once(':').unwrap_or((text, ""));
+    let ending = match mark.trim() {
+        "r" | "R" => Some(Ending::Resignation),
+        "t" | "T" => Some(Ending::Timeout),
+        _ => None,
+    };
+    GameResult { score: number(margin).map(Score::Margin), ending }
+}
+
+/// Our own comments hold what GGF has no tag for.
+fn read_comment(record: &mut Record, comment: &str) {
+    match comment.split_once(' ').unwrap_or((comment, "")) {
+        ("round", round) => record.round = round.into(),
+        ("dealt", moves) => record.deal(moves.parse().unwrap_or_default()),
+        ("xot" | "XOT", "") => record.look_for_xot(comment),
+        ("forfeit" | "adjudication", "") | ("black" | "white", "won") => {
+            GameResult::from_words(comment).enter(record);
+        }
+        _ => {}
+    }
 }
 
 /// Reads `square/eval/time`, of which only the square is needed.
@@ -97,10 +130,17 @@ impl<'a> Tags<'a> {
         )
     }
 
-    fn player(&self, name_tag: &str, clock_tag: &str) -> Player {
+    fn player(&self, [name, clock, rating, bid]: [&str; 4]) -> Player {
+        // It is `main/increment/extension`. With no time on it, the game is untimed.
+        let parts = self.get(clock).or(self.get("TI")).unwrap_or_default().split('/');
+        let mut times = parts.map(|part| duration(before(part, ',')));
+        let mut next = || times.next().flatten().unwrap_or_default();
         Player {
-            name: self.get(name_tag).unwrap_or_default().into(),
-            clock: self.get(clock_tag).or(self.get("TI")).and_then(clock),
+            name: self.get(name).unwrap_or_default().into(),
+            clock: Some(Clock::new(next(), next())).filter(|&clock| clock != Clock::default()),
+            extension: next(),
+            rating: self.get(rating).and_then(number),
+            bid: self.get(bid).and_then(parse_move),
         }
     }
 }
@@ -110,19 +150,6 @@ fn size_of_type(kind: &str) -> Result<Size, RecordError> {
     let (width, _) = split_digits(kind.trim_start_matches(char::is_alphabetic));
     let size = width.parse().ok().filter(|_| !kind.contains(['a', 'A']));
     size.ok_or_else(|| RecordError::unsupported("TY", kind))
-}
-
-/// Reads `main/increment/grace`. A clock with no time on it means an untimed game.
-fn clock(text: &str) -> Option<Clock> {
-    let mut parts = text.split('/').map(|part| duration(before(part, ',')));
-    let mut next = || parts.next().flatten().unwrap_or_default();
-    Some(Clock::new(next(), next())).filter(|&clock| clock != Clock::default())
-}
-
-/// Reads `[[h:]m:]s`.
-fn duration(text: &str) -> Option<Duration> {
-    let seconds = text.split(':').try_fold(0.0, |sum, part| Some(60.0 * sum + number(part)?))?;
-    Duration::try_from_secs_f64(seconds).ok()
 }
 
 fn before(text: &str, end: char) -> &str {

@@ -72,7 +72,7 @@ fn a_written_game_reads_back() {
             record.replay(played, Note { eval, time }).unwrap();
         }
         let clock = Some(Clock::new(Duration::from_secs(4000), Duration::from_millis(50)));
-        record.black = Player { name: "Émile (2)".into(), clock };
+        record.black = Player { name: "Émile (2)".into(), clock, ..Player::default() };
         record.white.clock = clock.filter(|_| round % 2 == 0);
         record.result = Some(record.game().position().black_margin().into());
         assert_eq!(parse(&format(&record), rules.set), Ok(record));

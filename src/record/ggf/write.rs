@@ -6,8 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::OWN_PLACE;
 use crate::board::{Color, Move};
-use crate::game::Clock;
-use crate::record::{Note, Record};
+use crate::record::{Ending, Note, Player, Record};
 use crate::text::is_unprintable;
 
 /// The game on one line, with every pass written.
@@ -20,16 +19,24 @@ pub(crate) fn format(record: &Record) -> String {
         ("DT", format_name(&record.date)),
         ("PB", format_name(&record.black.name)),
         ("PW", format_name(&record.white.name)),
-        ("RE", record.margin().map_or("?".into(), |margin| format!("{margin:+.2}"))),
     ];
     tags.retain(|(name, value)| *name != "DT" || !value.is_empty());
-    let clocks = [record.black.clock, record.white.clock].map(Option::unwrap_or_default);
-    if clocks[0] == clocks[1] {
-        tags.push(("TI", format_clock(clocks[0])));
-    } else {
-        tags.extend([("TB", format_clock(clocks[0])), ("TW", format_clock(clocks[1]))]);
+    let players = [&record.black, &record.white];
+    let ratings = ["RB", "RW"].into_iter().zip(players);
+    tags.extend(ratings.filter_map(|(name, player)| Some((name, player.rating?.to_string()))));
+    tags.push(("RE", format_result(record)));
+    match players.map(format_clock) {
+        [black, white] if black == white => tags.push(("TI", black)),
+        [black, white] => tags.extend([("TB", black), ("TW", white)]),
     }
-    tags.push(("TY", size.to_string()));
+    let usual_type = || format!("{size}{}", if record.komi.is_some() { "k" } else { "" });
+    let kind = &record.ggf_type;
+    tags.push(("TY", if kind.is_empty() { usual_type() } else { format_name(kind) }));
+    if let Some(komi) = record.komi {
+        let [black, white] = format_bids(record, komi);
+        tags.extend([("KB", black), ("KW", white), ("KM", format!("{komi:.3}"))]);
+    }
+    tags.extend(comments(record).map(|comment| ("CO", comment)));
     tags.push(("BO", format!("{size} {start}").replace('X', "*")));
     let mut out = String::with_capacity(1024);
     out.push_str("(;");
@@ -40,6 +47,47 @@ pub(crate) fn format(record: &Record) -> String {
         out.push(']');
     }
     out + ";)"
+}
+
+/// As on the server, whoever resigns or oversteps without a margin loses by the whole board.
+fn format_result(record: &Record) -> String {
+    let mark = match record.ending {
+        Some(Ending::Resignation | Ending::Forfeit) => ":r",
+        Some(Ending::Timeout) => ":t",
+        Some(Ending::Adjudication) | None => "",
+    };
+    let area = record.game().start().rules().size.area();
+    let whole = record.winner.filter(|_| !mark.is_empty()).map(|winner| winner.sign() * area);
+    record.margin().or(whole.map(f64::from)).map_or("?".into(), |it| format!("{it:+.2}{mark}"))
+}
+
+/// NBoard refuses a komi that is not the mean of two bids.
+fn format_bids(record: &Record, komi: f64) -> [String; 2] {
+    let Some((black, white)) = record.black.bid.zip(record.white.bid) else {
+        let first = record.game().moves().next().and_then(Move::square);
+        let square = first.map_or("PA".into(), |square| square.to_string().to_uppercase());
+        return [(); 2].map(|()| format!("{square}/{komi:.3}"));
+    };
+    [black, white].map(|(played, note)| {
+        let mut bid = String::new();
+        push_move(&mut bid, played, note);
+        bid
+    })
+}
+
+/// What GGF has no tag for. NBoard refuses an unknown tag, and passes over a comment.
+fn comments(record: &Record) -> impl Iterator<Item = String> {
+    let has_no_margin = record.margin().is_none() && record.ending.is_none();
+    [
+        (!record.round.is_empty()).then(|| format!("round {}", format_name(&record.round))),
+        record.is_xot.then(|| "xot".into()),
+        (record.dealt > record.dealt_as_xot()).then(|| format!("dealt {}", record.dealt)),
+        (record.ending == Some(Ending::Forfeit)).then(|| "forfeit".into()),
+        (record.ending == Some(Ending::Adjudication)).then(|| "adjudication".into()),
+        record.winner.filter(|_| has_no_margin).map(|winner| format!("{winner} won")),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// Writes `square/eval/time`, and leaves off the closing fields that are unknown.
@@ -85,13 +133,12 @@ fn format_name(name: &str) -> String {
     name.replace(ends_something, "_")
 }
 
-fn format_clock(clock: Clock) -> String {
-    let main = format_duration(clock.remaining);
-    if clock.increment.is_zero() {
-        main
-    } else {
-        format!("{main}/{}", format_duration(clock.increment))
-    }
+fn format_clock(player: &Player) -> String {
+    let clock = player.clock.unwrap_or_default();
+    let [increment, extension] = [clock.increment, player.extension]
+        .map(|time| if time.is_zero() { String::new() } else { format_duration(time) });
+    let parts = format!("{}/{increment}/{extension}", format_duration(clock.remaining));
+    parts.trim_end_matches('/').into()
 }
 
 fn format_duration(time: Duration) -> String {

@@ -1,42 +1,84 @@
 //! Reads one PGN game. Move numbers say nothing about colours, since passes may be left out.
 
-use std::borrow::Cow;
-
+use super::remarks::{Movetext, note};
 use super::scan::split_tag;
-use super::{PERFECT_EMPTIES, PERFECT_MARGIN, fen};
-use crate::board::{Color, Position, Rules};
-use crate::record::text::{find_unescaped, plain, unescaped};
-use crate::record::transcript::{leading_number, parse_moves};
-use crate::record::{MAX_NESTING, PerfectPlay, Record, RecordError};
+use super::{DEALT, MARGIN, PERFECT_EMPTIES, PERFECT_MARGIN, fen};
+use crate::board::{Position, Rules};
+use crate::game::{Clock, Game};
+use crate::record::line::is_position_line;
+use crate::record::result::{GameResult, Score, ending_in};
+use crate::record::text::{find_unescaped, number, plain, plain_text, unescaped};
+use crate::record::time::duration;
+use crate::record::transcript::{Moves, Numbering, parse_moves};
+use crate::record::{BadRecord, PerfectPlay, Player, Record, RecordError};
 
 /// A game with no `FEN` tag starts as `rules` say.
-pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, RecordError> {
-    let (tags, moves) = Tags::split(text)?;
+pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, BadRecord> {
+    let (tags, movetext) = Tags::split(text)?;
     if let Some(variant) = tags.get("Variant").filter(|name| name.to_lowercase().contains("anti")) {
-        return Err(RecordError::unsupported("Variant", variant));
+        return Err(RecordError::unsupported("Variant", variant).into());
     }
-    let start = tags.get("FEN").map_or(Ok(Position::start(rules)), |fen| fen::parse(fen, rules))?;
-    let mut record = Record::from(parse_moves(&without_remarks(moves)?, start)?);
+    let mut record = match tags.get("FEN") {
+        Some(fen) => opening(fen, rules).map_err(|bad| bad.cause)?,
+        None => Game::new(Position::start(rules)).into(),
+    };
+    let movetext = plain_text(movetext);
+    let movetext = Movetext::split(&movetext);
+    let played = play(&movetext, &mut record);
     let text_of = |name| tags.get(name).map(unescaped);
-    record.black.name = text_of("Black").unwrap_or_default();
-    record.white.name = text_of("White").unwrap_or_default();
+    [record.black, record.white] = ["Black", "White"].map(|side| tags.player(side));
     record.event = text_of("Event").or_else(|| text_of("Site")).unwrap_or_default();
-    record.date = text_of("Date").unwrap_or_default();
-    match tags.get("Result") {
-        Some("1-0") => record.winner = Some(Color::Black),
-        Some("0-1") => record.winner = Some(Color::White),
-        Some("1/2-1/2") => record.result = Some(0.0),
-        discs => record.result = discs.and_then(margin),
-    }
+    record.round = text_of("Round").filter(|round| round != "-").unwrap_or_default();
+    record.date = match (text_of("Date"), text_of("UTCTime")) {
+        (Some(day), Some(time)) => format!("{} {time} UTC", day.replace('.', "-")),
+        (day, _) => day.unwrap_or_default(),
+    };
+    record.komi = tags.get("Komi").and_then(number);
     record.perfect_play = tags.perfect_play();
+    record.deal(tags.get(DEALT).and_then(|moves| moves.parse().ok()).unwrap_or_default());
+    for words in ["Variant", "Event", "Opening"].map(|name| tags.get(name).unwrap_or_default()) {
+        record.look_for_xot(words);
+    }
+    result(&tags, &movetext, &record).enter(&mut record);
+    record.unless(played.err().or(movetext.mistake))
+}
+
+/// cutegames puts its opening in the `FEN` tag, as in `startpos moves c4 e3`.
+fn opening(fen: &str, rules: Rules) -> Result<Record, BadRecord> {
+    let at = fen.to_ascii_lowercase().find(" moves").unwrap_or(fen.len());
+    let (start, moves) = (fen[..at].trim(), fen.get(at + " moves".len()..).unwrap_or_default());
+    let is_a_start = start.eq_ignore_ascii_case("startpos") || start.contains('/');
+    let mut record = match is_a_start || is_position_line(start) {
+        true => parse_moves(moves, fen::parse(start, rules)?)?,
+        false => parse_moves(fen, Position::start(rules))?,
+    };
+    record.deal(usize::MAX);
     Ok(record)
 }
 
-/// Reads `38-26`, black's discs first.
-fn margin(result: &str) -> Option<f64> {
-    let (black, rest) = leading_number(result)?;
-    let (white, _) = leading_number(rest.strip_prefix('-')?)?;
-    Some(f64::from(black) - f64::from(white))
+/// Plays the moves, each with the score and the time in the comment after it.
+fn play(text: &Movetext, record: &mut Record) -> Result<(), RecordError> {
+    let (mut from, mut numbering) = (0, Numbering::Unknown);
+    for &(to, comment) in text.comments.iter().chain([&(text.moves.len(), "")]) {
+        let mut moves = Moves::new(&text.moves[from..to], numbering);
+        moves.play(record)?;
+        record.annotate(note(comment));
+        (from, numbering) = (to, moves.numbering);
+    }
+    Ok(())
+}
+
+/// The tags decide. The end of the moves may say what they leave out.
+fn result(tags: &Tags, text: &Movetext, record: &Record) -> GameResult {
+    let tagged = GameResult::from_words(tags.get("Result").unwrap_or_default());
+    let closing = text.moves.split_whitespace().next_back().and_then(GameResult::from_figures);
+    let margin = tags.get(MARGIN).and_then(number).map(Score::Margin);
+    let score = margin.or(tagged.score).or(closing.and_then(|closing| closing.score));
+    let is_last = |&&(at, _): &&(usize, &str)| text.moves[at..].split_whitespace().count() <= 1;
+    let is_broken_off = score.is_some() && !record.game().position().is_over();
+    let remark = text.comments.last().filter(is_last).filter(|_| is_broken_off);
+    let words = [tags.get("Termination"), remark.map(|&(_, comment)| comment)];
+    GameResult { score, ending: words.into_iter().flatten().find_map(ending_in).or(tagged.ending) }
 }
 
 /// Names, and values with their escapes.
@@ -70,34 +112,26 @@ impl<'a> Tags<'a> {
         Some(*value).filter(|value| !value.chars().all(|letter| matches!(letter, '?' | '.')))
     }
 
+    /// The tags of `side`, which is `Black` or `White`.
+    fn player(&self, side: &str) -> Player {
+        let own = |suffix: &str| {
+            let is_own = |name: &&str| name.strip_prefix(side) == Some(suffix);
+            self.get(self.0.iter().map(|&(name, _)| name).find(is_own)?)
+        };
+        let clock = own("TimeControl").or(self.get("TimeControl")).and_then(|control| {
+            let (main, increment) = control.split_once('+').unwrap_or((control, "0"));
+            Some(Clock::new(duration(main)?, duration(increment)?))
+        });
+        Player {
+            name: self.get(side).map(unescaped).unwrap_or_default(),
+            clock: clock.filter(|&clock| clock != Clock::default()),
+            rating: own("Elo").or_else(|| own("Rating")).and_then(number),
+            ..Player::default()
+        }
+    }
+
     fn perfect_play(&self) -> Option<PerfectPlay> {
         let empties = self.get(PERFECT_EMPTIES)?.parse().ok()?;
         Some(PerfectPlay { empties, margin: self.get(PERFECT_MARGIN)?.parse().ok()? })
     }
-}
-
-/// Leaves out `{comments}`, `; comments`, `(variations)` and `$1` marks.
-fn without_remarks(moves: &str) -> Result<Cow<'_, str>, RecordError> {
-    const OPENERS: [char; 6] = ['{', ';', '%', '#', '(', '$'];
-    if !moves.bytes().any(|byte| OPENERS.contains(&byte.into())) {
-        return Ok(moves.into());
-    }
-    let (mut kept, mut depth) = (String::new(), 0);
-    let mut letters = moves.chars().peekable();
-    while let Some(letter) = letters.next() {
-        match letter {
-            '{' => _ = letters.find(|&end| end == '}').ok_or(RecordError::CutShort)?,
-            ';' | '%' | '#' => _ = letters.find(|&end| end == '\n'),
-            '$' => while letters.next_if(char::is_ascii_digit).is_some() {},
-            '(' if depth == MAX_NESTING => return Err(RecordError::TooDeep),
-            '(' => depth += 1,
-            ')' if depth > 0 => depth -= 1,
-            _ if depth == 0 => kept.push(letter),
-            _ => {}
-        }
-        if OPENERS.contains(&letter) {
-            kept.push(' ');
-        }
-    }
-    if depth == 0 { Ok(kept.into()) } else { Err(RecordError::CutShort) }
 }

@@ -3,33 +3,46 @@
 //! Black's d3 is `dc` to Quarry, `df` to GoGui, which counts rows from the bottom, and `d3` to
 //! Edax and OthelloTk.
 
+use super::{DEALT, ELAPSED};
 use crate::board::{Bitboard, Color, Move, Position, Rules, Size, Square, squares};
-use crate::game::Game;
+use crate::game::{Clock, Game};
+use crate::record::result::{GameResult, Score};
 use crate::record::text::{find_unescaped, number, plain, plain_text, unescaped};
+use crate::record::time::duration;
 use crate::record::transcript::not_a_move;
-use crate::record::{Note, Record, RecordError, is_othello};
+use crate::record::{BadRecord, Note, Player, Record, RecordError, is_othello};
 
 /// A game with no `SZ` has the size of `rules`.
-pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, RecordError> {
+pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, BadRecord> {
     let line = MainLine::split(text)?;
     if let Some(game) = line.get("GM").filter(|&game| game != "2" && !is_othello(game)) {
-        return Err(RecordError::unsupported("GM", game));
+        return Err(RecordError::unsupported("GM", game).into());
     }
     let sized = |width: &str| width.parse().map_err(|_| RecordError::unsupported("SZ", width));
     let rules = Rules { size: line.get("SZ").map_or(Ok(rules.size), sized)?, ..rules };
     let grid = line.grid(rules);
     let mut record = Record::from(Game::new(line.start(grid, rules)?));
-    for &(name, value) in &line.0 {
-        if let Some(color) = mover(name) {
-            let written = grid.read_move(value).ok_or_else(|| not_a_move(record.game(), value))?;
-            record.replay_as(color, written, Note::default())?;
-        }
-    }
     let text_of = |name| line.get(name).map(unescaped).unwrap_or_default();
-    [record.black.name, record.white.name, record.event, record.date] =
-        ["PB", "PW", "EV", "DT"].map(text_of);
-    (record.result, record.winner) = result(&text_of("RE"));
-    Ok(record)
+    let clock = line.clock();
+    [record.black, record.white] = [["PB", "BR"], ["PW", "WR"]].map(|[name, rank]| Player {
+        name: text_of(name),
+        clock,
+        rating: line.get(rank).and_then(number),
+        ..Player::default()
+    });
+    [record.event, record.date, record.round] = ["EV", "DT", "RO"].map(text_of);
+    record.komi = line.get("KM").and_then(number).filter(|&komi| komi != 0.0);
+    let played = line.play(grid, &mut record);
+    match text_of("RE").as_str() {
+        "0" => GameResult::from(Score::Margin(0.0)),
+        words => GameResult::from_words(words),
+    }
+    .enter(&mut record);
+    record.deal(text_of(DEALT).parse().unwrap_or_default());
+    for words in ["RU", "ON", "EV"].map(text_of) {
+        record.look_for_xot(&words);
+    }
+    record.unless(played.err())
 }
 
 fn mover(name: &str) -> Option<Color> {
@@ -42,17 +55,6 @@ fn mover(name: &str) -> Option<Color> {
 
 fn is_setup(name: &str) -> bool {
     ["AB", "AW", "AE"].iter().any(|setup| setup.eq_ignore_ascii_case(name))
-}
-
-/// Black's margin from `W+26` or `0`, or just the winner from `B+Resign`.
-fn result(text: &str) -> (Option<f64>, Option<Color>) {
-    let Some((winner, margin)) = text.split_once('+') else {
-        return ((text == "0" || text.eq_ignore_ascii_case("draw")).then_some(0.0), None);
-    };
-    match (mover(winner), number(margin)) {
-        (Some(winner), Some(margin)) => (Some(f64::from(winner.sign()) * margin), None),
-        (winner, _) => (None, winner),
-    }
 }
 
 /// How two letters name a square.
@@ -132,6 +134,35 @@ impl<'a> MainLine<'a> {
 
     fn get(&self, wanted: &'static str) -> Option<&'a str> {
         self.all(wanted).next()
+    }
+
+    /// `OT[2 fischer]` is an increment. Other overtime is not read.
+    fn clock(&self) -> Option<Clock> {
+        let overtime = self.get("OT").unwrap_or_default().to_ascii_lowercase();
+        let increment = overtime.strip_suffix("fischer").and_then(duration);
+        let main = self.get("TM").and_then(duration);
+        Some(Clock::new(main?, increment.unwrap_or_default())).filter(|&it| it != Clock::default())
+    }
+
+    /// Plays the moves, each with the value and the time that follow it.
+    fn play(&self, grid: Grid, record: &mut Record) -> Result<(), RecordError> {
+        let clock = self.clock();
+        let mut left = [clock.map(|clock| clock.remaining); 2];
+        for node in self.0.chunk_by(|_, (next, _)| mover(next).is_none()) {
+            let (name, value) = node[0];
+            let Some(color) = mover(name) else { continue };
+            let get = |wanted| node.iter().find(|(name, _)| *name == wanted).map(|&(_, it)| it);
+            let now = get(if color == Color::Black { "BL" } else { "WL" }).and_then(duration);
+            let before = std::mem::replace(&mut left[color as usize], now);
+            let spent = || before?.checked_add(clock?.increment)?.checked_sub(now?);
+            let note = Note {
+                eval: get("V").and_then(number).map(|value| f64::from(color.sign()) * value + 0.0),
+                time: get(ELAPSED).and_then(duration).or_else(spent),
+            };
+            let written = grid.read_move(value).ok_or_else(|| not_a_move(record.game(), value))?;
+            record.replay_as(color, written, note)?;
+        }
+        Ok(())
     }
 
     fn first_move(&self) -> Option<(Color, &'a str)> {

@@ -1,8 +1,10 @@
 //! Writes one SGF game in Quarry's dialect, which follows the standard.
 
+use super::{DEALT, ELAPSED};
 use crate::board::{Color, Position, Square, squares};
-use crate::record::Record;
 use crate::record::text::push_escaped;
+use crate::record::time::{format_seconds, split_timestamp};
+use crate::record::{Ending, Record};
 
 const MOVES_IN_A_LINE: usize = 12;
 
@@ -11,24 +13,63 @@ pub(in crate::record) fn format(record: &Record) -> String {
     let start = record.game().start();
     let mut out = String::with_capacity(640);
     out.extend(["(;GM[2]FF[4]CA[UTF-8]SZ[", &start.rules().size.to_string(), "]"]);
-    let texts = [&record.black.name, &record.white.name, &record.event, &record.date];
-    let result = result(record);
-    for (name, text) in ["PB", "PW", "EV", "DT", "RE"].iter().zip(texts.iter().chain([&&result])) {
+    for (name, text) in game_information(record) {
         if !text.is_empty() {
             out.extend([name, "["]);
-            push_escaped(&mut out, text, ']');
+            push_escaped(&mut out, &text, ']');
             out.push(']');
         }
     }
     if start != Position::start(start.rules()) {
         push_setup(&mut out, &start);
     }
-    let placed = record.moves().filter_map(|(mover, played, _)| Some((mover, played.square()?)));
-    for (count, (mover, square)) in placed.enumerate() {
+    let mut clocks = [record.black.clock, record.white.clock];
+    let mut count = 0;
+    for (mover, played, note) in record.moves() {
+        let clock = &mut clocks[mover as usize];
+        let left = clock.as_mut().zip(note.time).map(|(clock, time)| {
+            clock.spend(time);
+            clock.remaining
+        });
+        let Some(square) = played.square() else { continue };
         out.extend([if count % MOVES_IN_A_LINE == 0 { "\n;" } else { ";" }, letter(mover)]);
+        count += 1;
         push_point(&mut out, square);
+        if let Some(eval) = note.eval {
+            out += &format!("V[{:.2}]", f64::from(mover.sign()) * eval + 0.0);
+        }
+        if let Some(time) = note.time {
+            out.extend([ELAPSED, "[", &format_seconds(time), "]"]);
+        }
+        if let Some(left) = left {
+            out.extend([letter(mover), "L[", &format_seconds(left), "]"]);
+        }
     }
     out + ")"
+}
+
+/// Each property of the root, which is empty where it is unknown.
+fn game_information(record: &Record) -> [(&'static str, String); 13] {
+    let number = |value: Option<f64>| value.map(|value| value.to_string()).unwrap_or_default();
+    // SGF has one time limit for both players.
+    let clock = record.black.clock.filter(|&clock| Some(clock) == record.white.clock);
+    let increment = clock.map(|clock| clock.increment).filter(|time| !time.is_zero());
+    let is_more_dealt = record.dealt > record.dealt_as_xot();
+    [
+        ("PB", record.black.name.clone()),
+        ("PW", record.white.name.clone()),
+        ("BR", number(record.black.rating)),
+        ("WR", number(record.white.rating)),
+        ("EV", record.event.clone()),
+        ("RO", record.round.clone()),
+        ("DT", split_timestamp(&record.date).map_or(&record.date[..], |(day, _)| day).into()),
+        ("RE", result(record)),
+        ("KM", number(record.komi)),
+        ("TM", clock.map(|clock| format_seconds(clock.remaining)).unwrap_or_default()),
+        ("OT", increment.map(|time| format_seconds(time) + " fischer").unwrap_or_default()),
+        ("ON", if record.is_xot { "XOT" } else { "" }.into()),
+        (DEALT, if is_more_dealt { record.dealt.to_string() } else { String::new() }),
+    ]
 }
 
 fn push_setup(out: &mut String, start: &Position) {
@@ -57,11 +98,17 @@ fn letter(color: Color) -> &'static str {
 }
 
 fn result(record: &Record) -> String {
-    match (record.margin(), record.winner) {
-        (Some(margin), _) if margin > 0.0 => format!("B+{margin}"),
-        (Some(margin), _) if margin < 0.0 => format!("W+{}", -margin),
-        (Some(_), _) => "0".into(),
-        (None, Some(winner)) => format!("{}+", letter(winner)),
-        (None, None) => String::new(),
-    }
+    let (winner, margin) = match (record.margin(), record.winner) {
+        (Some(0.0), _) => return "0".into(),
+        (Some(lead), _) => (if lead > 0.0 { Color::Black } else { Color::White }, Some(lead.abs())),
+        (None, Some(winner)) => (winner, None),
+        (None, None) => return String::new(),
+    };
+    let how = match record.ending {
+        Some(Ending::Resignation) => "R".into(),
+        Some(Ending::Timeout) => "T".into(),
+        Some(Ending::Forfeit) => "F".into(),
+        Some(Ending::Adjudication) | None => margin.map(|it| it.to_string()).unwrap_or_default(),
+    };
+    format!("{}+{how}", letter(winner))
 }

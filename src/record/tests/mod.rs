@@ -2,6 +2,7 @@
 
 mod dialects;
 mod properties;
+mod results;
 mod typed;
 
 use std::io::{self, Read};

@@ -1,11 +1,11 @@
-//! The score sheet of one game, whichever format it came from.
+//! One game with all that is said of it, whichever format it came from.
 
 use std::iter;
 use std::time::Duration;
 
-use super::RecordError;
 use super::transcript::next_move_number;
-use crate::board::{Color, Move, Variant};
+use super::{BadRecord, RecordError};
+use crate::board::{Color, Move, Position, Variant};
 use crate::game::{Clock, Game, MoveError};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -14,6 +14,11 @@ pub(crate) struct Player {
     pub(crate) name: String,
     /// The clock as it stood before the first move, in a timed game.
     pub(crate) clock: Option<Clock>,
+    /// The time that GGS allows after the clock has run out.
+    pub(crate) extension: Duration,
+    pub(crate) rating: Option<f64>,
+    /// In a komi game on GGS: the first move that the player offered, with its value.
+    pub(crate) bid: Option<(Move, Note)>,
 }
 
 /// What the mover reported with a move.
@@ -38,6 +43,8 @@ pub(crate) enum Ending {
     Resignation,
     Timeout,
     Forfeit,
+    /// A referee gave the result. Nobody is at fault.
+    Adjudication,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -51,6 +58,11 @@ pub(crate) struct Record {
     pub(crate) ending: Option<Ending>,
     /// How many moves at the start were dealt to the players, as in XOT. Passes do not count.
     pub(crate) dealt: usize,
+    pub(crate) is_xot: bool,
+    /// What is taken from black's margin on the board to give the result.
+    pub(crate) komi: Option<f64>,
+    /// As in `s8r14`. Empty if it is just the size.
+    pub(crate) ggf_type: String,
     /// The tournament or the site. Empty if unknown.
     pub(crate) event: String,
     /// As written. Empty if unknown.
@@ -72,6 +84,9 @@ impl From<Game> for Record {
             winner: None,
             ending: None,
             dealt: 0,
+            is_xot: false,
+            komi: None,
+            ggf_type: String::new(),
             round: String::new(),
             event: String::new(),
             date: String::new(),
@@ -87,6 +102,10 @@ impl Record {
         &self.game
     }
 
+    pub(crate) fn player(&self, color: Color) -> &Player {
+        if color == Color::Black { &self.black } else { &self.white }
+    }
+
     /// Each move, passes included, with its mover and its note.
     pub(crate) fn moves(&self) -> impl Iterator<Item = (Color, Move, Note)> {
         let notes = self.notes.iter().copied().chain(iter::repeat(Note::default()));
@@ -98,15 +117,54 @@ impl Record {
     pub(crate) fn replay(&mut self, written: Move, note: Note) -> Result<(), MoveError> {
         let before = self.game.turns().len();
         self.game.replay(written)?;
-        let turns = self.game.turns().len();
-        if turns > before && note != Note::default() {
-            self.notes.resize(turns - 1, Note::default());
-            self.notes.push(note);
+        if self.game.turns().len() > before {
+            self.annotate(note);
         }
         Ok(())
     }
 
-    /// The same, for a format that says whose move it is.
+    /// Notes what was reported with the last move.
+    pub(super) fn annotate(&mut self, note: Note) {
+        if let Some(last) =
+            self.game.turns().len().checked_sub(1).filter(|_| note != Note::default())
+        {
+            self.notes.resize(last, Note::default());
+            self.notes.push(note);
+        }
+    }
+
+    /// Says that the first `moves` were dealt, or as many as the game has.
+    pub(super) fn deal(&mut self, moves: usize) {
+        self.dealt = self.dealt.max(moves).min(self.game.placings().count());
+    }
+
+    /// Marks the game as XOT if `words` name it. A set-up start already holds the dealt moves.
+    pub(super) fn look_for_xot(&mut self, words: &str) {
+        let mut words = words.split(|letter: char| !letter.is_ascii_alphabetic());
+        self.is_xot |= words.any(|word| word.eq_ignore_ascii_case("xot"));
+        self.deal(self.dealt_as_xot());
+    }
+
+    /// How many dealt moves follow from [`is_xot`](Self::is_xot) alone.
+    pub(super) fn dealt_as_xot(&self) -> usize {
+        const XOT_MOVES: usize = 8;
+        let start = self.game.start();
+        match self.is_xot && start == Position::start(start.rules()) {
+            true => XOT_MOVES.min(self.game.placings().count()),
+            false => 0,
+        }
+    }
+
+    /// The record, or else the `mistake` that stopped its moves.
+    pub(super) fn unless(mut self, mistake: Option<RecordError>) -> Result<Self, BadRecord> {
+        let Some(cause) = mistake else { return Ok(self) };
+        // These belong to an end that was not reached.
+        (self.result, self.winner, self.ending, self.perfect_play) = (None, None, None, None);
+        let partial = (!self.game.turns().is_empty()).then(|| Box::new(self));
+        Err(BadRecord { cause, partial })
+    }
+
+    /// As [`replay`](Self::replay), for a format that says whose move it is.
     pub(super) fn replay_as(
         &mut self,
         color: Color,
@@ -128,17 +186,16 @@ impl Record {
     /// Black's margin as recorded, or else as the finished board shows it.
     pub(crate) fn margin(&self) -> Option<f64> {
         let end = self.game.position();
-        let agrees = |margin: &i32| self.winner.is_none_or(|winner| winner.sign() * margin > 0);
-        let on_board = || end.is_over().then(|| end.black_margin()).filter(agrees).map(f64::from);
+        let agrees =
+            |margin: &f64| self.winner.is_none_or(|it| f64::from(it.sign()) * margin > 0.0);
+        let after_komi = || f64::from(end.black_margin()) - self.komi.unwrap_or_default();
+        let on_board = || end.is_over().then(after_komi).filter(agrees);
         self.result.or_else(on_board)
     }
 
     /// The starting clock of `color`, less the times noted with its moves.
     pub(crate) fn clock(&self, color: Color) -> Option<Clock> {
-        let mut clock = match color {
-            Color::Black => self.black.clock?,
-            Color::White => self.white.clock?,
-        };
+        let mut clock = self.player(color).clock?;
         let own_moves = self.moves().filter(|&(mover, ..)| mover == color);
         own_moves.filter_map(|(.., note)| note.time).for_each(|used| clock.spend(used));
         Some(clock)
