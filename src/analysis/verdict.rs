@@ -92,6 +92,7 @@ impl Verdict {
                 Ending::Resignation => "resignation",
                 Ending::Timeout => "timeout",
                 Ending::Forfeit => "forfeit",
+                Ending::Adjudication => "adjudication",
             }),
             result,
             ..cause(&analysis.moves, last, winner, is_whole)
@@ -115,6 +116,7 @@ fn result(analysis: &ScoredGame, winner: Option<Color>, ending: Option<Ending>) 
         Ending::Resignation => "resigned",
         Ending::Timeout => "ran out of time",
         Ending::Forfeit => "forfeited the game",
+        Ending::Adjudication => "lost by adjudication",
     });
     match (winner.map(|winner| [winner, winner.other()].map(title)), deed) {
         (Some([winner, loser]), Some(deed)) => {
