@@ -34,13 +34,28 @@ pub(super) struct Args {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+pub(super) enum Format {
     Transcript,
     Ggf,
     Sgf,
     Pgn,
     Csv,
     Obf,
+}
+
+impl Format {
+    pub(super) fn kind(self) -> Kind {
+        match self {
+            Self::Transcript => {
+                Kind { name: "a list of transcripts", starts: Output::starts_transcripts }
+            }
+            Self::Ggf => Kind { name: "GGF", starts: |head| head.starts_with(b"(;GM[Othello]") },
+            Self::Sgf => Kind { name: "SGF", starts: |head| head.starts_with(b"(;GM[2]") },
+            Self::Pgn => Kind { name: "PGN", starts: |head| head.starts_with(b"[Event ") },
+            Self::Csv => Kind { name: "CSV", starts: |head| head.starts_with(b"black,white,") },
+            Self::Obf => Kind { name: "OBF", starts: Output::starts_positions },
+        }
+    }
 }
 
 const EXAMPLES: &str = "\
@@ -51,17 +66,7 @@ Examples:
 
 impl Args {
     pub(super) fn files(&self) -> Files {
-        let kind = match self.to {
-            Format::Transcript => {
-                Kind { name: "a list of transcripts", starts: Output::starts_transcripts }
-            }
-            Format::Ggf => Kind { name: "GGF", starts: |head| head.starts_with(b"(;GM[Othello]") },
-            Format::Sgf => Kind { name: "SGF", starts: |head| head.starts_with(b"(;GM[2]") },
-            Format::Pgn => Kind { name: "PGN", starts: |head| head.starts_with(b"[Event ") },
-            Format::Csv => Kind { name: "CSV", starts: |head| head.starts_with(b"black,white,") },
-            Format::Obf => Kind { name: "OBF", starts: Output::starts_positions },
-        };
-        Files::default().reading([&self.file]).writing("--out", self.out.as_ref(), kind)
+        Files::default().reading([&self.file]).writing("--out", self.out.as_ref(), self.to.kind())
     }
 
     fn output(&self, options: &Options) -> Result<Output, Failure> {

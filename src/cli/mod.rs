@@ -64,7 +64,8 @@ impl Cli {
     fn files(&self) -> Files {
         let Options { log, book, weights, .. } = &self.options;
         let own = match &self.command {
-            None | Some(Command::Play(_)) => Files::default().reading(["-"]),
+            None => self.server.files(),
+            Some(Command::Play(_)) => Files::default().reading(["-"]),
             Some(Command::Analyze(args)) => args.files(),
             Some(Command::Solve(args)) => args.files(),
             Some(Command::Book(args)) => args.files(),

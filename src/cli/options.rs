@@ -101,6 +101,7 @@ impl Options {
             move_time,
             skill,
             variety,
+            book_variety: 0.0,
             ponder,
             seed,
             cpu: self.cpu(),

@@ -1,34 +1,104 @@
 //! `outflank` with no command: the engine behind a protocol.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
-use super::{Failure, Options};
+use super::convert::Format;
+use super::spellings::EdaxFlags;
+use super::{Failure, Files, Options};
+use crate::game::Game;
 use crate::jobs::notice;
 use crate::protocol::ServerProtocol;
-use crate::session::{self, Config};
+use crate::protocol::edax::{Reply, Setting};
+use crate::record::Output;
+use crate::session::{self, Choice, Config, EdaxOptions, Problems};
+use crate::store::Replacement;
+use crate::text::printable_path;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Server options")]
 pub(super) struct Args {
-    /// gtp, nboard, ugi or cassio; also -gtp, -nboard and -cassio [default: the first line picks it]
+    /// gtp, nboard, ugi, cassio, edax or xboard; also -gtp and so on. Edax's flags, such as
+    /// -level and -solve, are taken too [default: the first line picks it]
     #[arg(long, value_name = "NAME")]
     protocol: Option<ServerProtocol>,
+
+    #[arg(skip)]
+    pub(super) edax: EdaxFlags,
 }
 
-pub(super) fn run(Args { protocol }: Args, options: &Options) -> Result<(), Failure> {
+impl Args {
+    pub(super) fn files(&self) -> Files {
+        Files::default().reading(["-"]).reading(&self.edax.problems)
+    }
+}
+
+pub(super) fn run(Args { protocol, edax }: Args, options: &Options) -> Result<(), Failure> {
+    let choice = match (&edax.problems, protocol) {
+        (Some(path), _) => Choice::Solve(Problems::open(path).map_err(Failure::input)?),
+        (_, Some(protocol)) => Choice::Fixed(protocol),
+        _ if edax.settings.iter().any(Setting::is_for_the_console) => {
+            Choice::Fixed(ServerProtocol::Edax)
+        }
+        _ if edax.stands_in => Choice::ConsoleOrFirstLine,
+        _ => Choice::FirstLine,
+    };
+    let awaited = match &choice {
+        Choice::FirstLine => Some("gtp, nboard, ugi, cassio, edax or xboard".into()),
+        Choice::Fixed(fixed) if *fixed != ServerProtocol::Edax => Some(fixed.to_string()),
+        _ => None,
+    };
+    let (force, log) = (options.force, options.log.clone());
     let config = Config {
-        protocol,
-        settings: options.settings_for_play()?,
+        choice,
+        options: with_edax_flags(edax.settings, options)?,
         threads_chosen: options.threads.is_some(),
         rules: options.rules(),
+        save: Box::new(move |path, game| save(path, game, log.as_ref(), force)),
     };
-    if io::stdin().is_terminal() {
-        let expected =
-            protocol.map_or("gtp, nboard, ugi or cassio".into(), |fixed| fixed.to_string());
+    if let Some(awaited) = awaited.filter(|_| io::stdin().is_terminal()) {
         notice(format_args!(
-            "Waiting for {expected} commands; \"quit\" leaves, \
+            "Waiting for {awaited} commands; \"quit\" leaves, \
              and \"outflank play\" starts a game."
         ));
     }
     Ok(session::serve(config)?)
+}
+
+/// Edax plays on without a book that it cannot read, and scripts name ones that are not there.
+fn with_edax_flags(flags: Vec<Setting>, options: &Options) -> Result<EdaxOptions, Failure> {
+    let mut all = EdaxOptions::new(options.settings_for_play()?);
+    let warn = |cause: String| notice(Reply::Warning(cause));
+    for flag in flags {
+        // `--book` is never overruled by a file that was meant for Edax.
+        if options.book.is_none() || !matches!(flag, Setting::BookFile(_)) {
+            all.apply(flag).unwrap_or_else(|cause| warn(cause.into()));
+        }
+    }
+    all.open_book().unwrap_or_else(|cause| warn(cause.to_string()));
+    Ok(all)
+}
+
+/// The console's `save`. The name's ending gives the format.
+fn save(path: &Path, game: &Game, log: Option<&PathBuf>, force: bool) -> Result<(), String> {
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    let (format, output) = match ending.as_str() {
+        "txt" => (Format::Transcript, Output::Transcript(game.start().rules())),
+        "ggf" => (Format::Ggf, Output::Ggf),
+        "sgf" => (Format::Sgf, Output::Sgf),
+        "pgn" => (Format::Pgn, Output::Pgn),
+        _ => return Err("save needs a name that ends in .txt, .ggf, .sgf or .pgn".into()),
+    };
+    let files = Files::default().reading(["-"]).reading(log);
+    if let Err(Failure::Usage(cause) | Failure::Input(cause)) =
+        files.writing("save", Some(path), format.kind()).check(force)
+    {
+        return Err(cause);
+    }
+    let write = |mut file: Replacement| {
+        writeln!(file, "{}", output.format(&game.clone().into()).unwrap_or_default())?;
+        file.commit()
+    };
+    let written = Replacement::create(path).and_then(write);
+    written.map_err(|cause| format!("cannot write {}: {cause}", printable_path(path)))
 }

@@ -27,7 +27,7 @@ impl Engine {
     /// One of the book's moves, at the engine's skill and variety.
     pub(super) fn book_move(&mut self, position: &Position, request: &Request) -> Option<Report> {
         let mut report = self.book_moves(position, request.moves)?;
-        if let Some(choice) = RandomChoice::new(self.settings(), position) {
+        if let Some(choice) = RandomChoice::in_book(self.settings(), position) {
             choice.pick(&mut report, &mut self.rng);
         }
         report.lines.truncate(1);

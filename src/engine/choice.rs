@@ -31,7 +31,16 @@ pub(super) struct RandomChoice {
 impl RandomChoice {
     /// None if the best move is always played.
     pub(super) fn new(settings: &Settings, position: &Position) -> Option<Self> {
-        let tolerance = if in_opening(position) { settings.variety } else { 0.0 };
+        Self::within(0.0, settings, position)
+    }
+
+    /// The same among the moves of a book.
+    pub(super) fn in_book(settings: &Settings, position: &Position) -> Option<Self> {
+        Self::within(settings.book_variety, settings, position)
+    }
+
+    fn within(discs: f64, settings: &Settings, position: &Position) -> Option<Self> {
+        let tolerance = if in_opening(position) { settings.variety.max(discs) } else { discs };
         if settings.skill >= MAX_SKILL {
             return (tolerance > 0.0).then_some(Self { temperature: 0.0, tolerance, level: None });
         }

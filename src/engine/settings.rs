@@ -22,6 +22,8 @@ pub(crate) struct Settings {
     pub(crate) skill: u8,
     /// In discs.
     pub(crate) variety: f64,
+    /// The same, for the book's moves alone and at any stage of the game.
+    pub(crate) book_variety: f64,
     pub(crate) ponder: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) cpu: Cpu,
@@ -39,6 +41,7 @@ impl Default for Settings {
             move_time: None,
             skill: MAX_SKILL,
             variety: 0.0,
+            book_variety: 0.0,
             ponder: false,
             seed: None,
             cpu: Cpu::best(),

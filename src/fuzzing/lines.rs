@@ -3,7 +3,9 @@
 use std::fmt::Display;
 use std::str::FromStr;
 
-use crate::protocol::{LineSplitter, SyntaxError, cassio, gtp, nboard, ugi};
+use crate::protocol::{
+    LineSplitter, ServerProtocol, SyntaxError, cassio, edax, gtp, nboard, ugi, xboard,
+};
 
 /// Reads `bytes` as lines of each protocol.
 pub fn lines(mut bytes: &[u8]) {
@@ -31,4 +33,7 @@ fn check_line(line: &str) {
     check::<ugi::Reply>(line);
     // These are never printed.
     let _ = (gtp::Request::parse(line), line.parse::<cassio::Command>());
+    let _ = (line.parse::<edax::Command>(), edax::Command::quote(line), edax::Problem::parse(line));
+    let _ = (line.parse::<edax::Setting>(), line.parse::<xboard::Command>());
+    ServerProtocol::detect(line);
 }

@@ -6,14 +6,16 @@ use std::time::Duration;
 use crate::board::Rules;
 use crate::engine::Settings;
 use crate::protocol::{ServerProtocol, gtp};
-use crate::session::{Config, Streams, serve_streams};
+use crate::session::{Choice, Config, EdaxOptions, Streams, serve_streams};
 
 /// Each protocol, with a line that ends any search.
-const PROTOCOLS: [(&str, &str); 4] = [
-    ("gtp", gtp::INTERRUPT),
-    ("nboard", "ping 1"),
-    ("ugi", "stop"),
-    ("cassio", "ENGINE-PROTOCOL stop"),
+const PROTOCOLS: [(ServerProtocol, &str); 6] = [
+    (ServerProtocol::Gtp, gtp::INTERRUPT),
+    (ServerProtocol::Nboard, "ping 1"),
+    (ServerProtocol::Ugi, "stop"),
+    (ServerProtocol::Cassio, "ENGINE-PROTOCOL stop"),
+    (ServerProtocol::Edax, "stop"),
+    (ServerProtocol::Xboard, "?"),
 ];
 
 /// A client that says nothing for a while.
@@ -27,21 +29,22 @@ impl Read for Pause {
 }
 
 /// Commands must find no file outside the fuzzer's folder. Control characters do not part words.
-fn may_name_a_distant_file(said: &[u8]) -> bool {
+fn may_name_a_distant_file(protocol: ServerProtocol, said: &[u8]) -> bool {
     let visible = said.iter().filter(|byte| byte.is_ascii_graphic());
     let text: String = visible.map(|byte| char::from(byte.to_ascii_lowercase())).collect();
-    text.contains('/') && (text.contains("loadsgf") || text.contains("setoption"))
+    let names_files = text.contains("loadsgf") || text.contains("setoption");
+    text.contains('/') && (names_files || protocol == ServerProtocol::Edax)
 }
 
 /// The first byte picks the protocol and how long searches get. The rest is what the client says.
 pub fn session(bytes: &[u8]) {
     let Some((&choice, said)) = bytes.split_first() else { return };
-    if may_name_a_distant_file(said) {
+    let (protocol, interrupt) = PROTOCOLS[usize::from(choice) % PROTOCOLS.len()];
+    if may_name_a_distant_file(protocol, said) {
         return;
     }
-    let (name, interrupt) = PROTOCOLS[usize::from(choice % 4)];
     let source = Cursor::new([said, b"\n"].concat())
-        .chain(Pause(Duration::from_micros(250) * u32::from(choice / 4 % 8)))
+        .chain(Pause(Duration::from_micros(250) * u32::from(choice / 6 % 8)))
         .chain(Cursor::new(format!("{interrupt}\n")));
     let settings = Settings {
         threads: 2,
@@ -51,8 +54,13 @@ pub fn session(bytes: &[u8]) {
         seed: Some(1),
         ..Settings::default()
     };
-    let protocol: Option<ServerProtocol> = name.parse().ok();
-    let config = Config { protocol, settings, threads_chosen: true, rules: Rules::STANDARD };
+    let config = Config {
+        choice: Choice::Fixed(protocol),
+        options: EdaxOptions::new(settings),
+        threads_chosen: true,
+        rules: Rules::STANDARD,
+        save: Box::new(|_, _| Ok(())),
+    };
 
     let mut replies = Vec::new();
     let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();

@@ -4,6 +4,7 @@
 //! the protocols that play games have both, so an engine and a match manager share their code.
 
 pub(crate) mod cassio;
+pub(crate) mod edax;
 mod error;
 pub(crate) mod gtp;
 mod lines;
@@ -12,7 +13,9 @@ mod parse;
 #[cfg(test)]
 mod tests;
 pub(crate) mod ugi;
+pub(crate) mod xboard;
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
@@ -55,28 +58,54 @@ impl FromStr for Protocol {
     }
 }
 
-/// What the server can speak. Cassio's protocol only values positions, so no match can use it.
+/// What the server can speak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ServerProtocol {
-    Games(Protocol),
+    Gtp,
+    Nboard,
+    Ugi,
     Cassio,
+    Edax,
+    Xboard,
 }
 
 impl ServerProtocol {
-    /// That of a client that opens with `line`. A blank line says nothing.
+    const ALL: [Self; 6] =
+        [Self::Gtp, Self::Nboard, Self::Ugi, Self::Cassio, Self::Edax, Self::Xboard];
+
+    /// That of a client that opens with `line`. None if the line does not tell: GTP and Edax's
+    /// console have no greeting, and share some commands.
     pub(crate) fn detect(line: &str) -> Option<Self> {
-        let first = line.split_whitespace().next()?;
-        let is_cassio = first.eq_ignore_ascii_case(cassio::PREFIX);
-        Some(if is_cassio { Self::Cassio } else { Self::Games(first.parse().unwrap_or_default()) })
+        fn fit<T>(read: Result<T, SyntaxError>) -> u8 {
+            read.map_or_else(|error| u8::from(error != SyntaxError::Unknown), |_| 2)
+        }
+        match line.split_whitespace().next()?.to_ascii_lowercase().as_str() {
+            "nboard" => Some(Self::Nboard),
+            "ugi" | "uci" => Some(Self::Ugi),
+            "xboard" | "protover" => Some(Self::Xboard),
+            first if first.eq_ignore_ascii_case(cassio::PREFIX) => Some(Self::Cassio),
+            _ => {
+                let as_gtp = fit(gtp::Request::parse(line)?.command);
+                match as_gtp.cmp(&fit(line.parse::<edax::Command>())) {
+                    Ordering::Greater => Some(Self::Gtp),
+                    Ordering::Less => Some(Self::Edax),
+                    Ordering::Equal => None,
+                }
+            }
+        }
     }
 }
 
 impl fmt::Display for ServerProtocol {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Games(protocol) => protocol.fmt(f),
-            Self::Cassio => f.pad("cassio"),
-        }
+        f.pad(match self {
+            Self::Gtp => "gtp",
+            Self::Nboard => "nboard",
+            Self::Ugi => "ugi",
+            Self::Cassio => "cassio",
+            Self::Edax => "edax",
+            Self::Xboard => "xboard",
+        })
     }
 }
 
@@ -84,9 +113,8 @@ impl FromStr for ServerProtocol {
     type Err = UnknownProtocol;
 
     fn from_str(name: &str) -> Result<Self, UnknownProtocol> {
-        if name.eq_ignore_ascii_case("cassio") {
-            return Ok(Self::Cassio);
-        }
-        name.parse().map(Self::Games).map_err(|_| UnknownProtocol("cassio, gtp, nboard and ugi"))
+        let name = if name.eq_ignore_ascii_case("uci") { "ugi" } else { name };
+        let found = Self::ALL.into_iter().find(|each| each.to_string().eq_ignore_ascii_case(name));
+        found.ok_or(UnknownProtocol("gtp, nboard, ugi, cassio, edax and xboard"))
     }
 }

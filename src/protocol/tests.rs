@@ -121,12 +121,21 @@ proptest! {
 }
 
 #[test]
-fn the_first_word_picks_the_protocol() {
-    let picked = ["nboard 2", "ugi", " uci", "1 name", "ENGINE-PROTOCOL init", "  "]
-        .map(ServerProtocol::detect);
-    let [nboard, ugi, gtp] =
-        [Protocol::Nboard, Protocol::Ugi, Protocol::Gtp].map(ServerProtocol::Games).map(Some);
-    assert_eq!(picked, [nboard, ugi, ugi, gtp, Some(ServerProtocol::Cassio), None]);
+fn the_first_line_picks_the_protocol() {
+    for (protocol, lines) in [
+        (Some("nboard"), &["nboard 2"][..]),
+        (Some("ugi"), &["ugi", " uci"]),
+        (Some("cassio"), &["ENGINE-PROTOCOL init"]),
+        (Some("xboard"), &["xboard", "protover 2"]),
+        (Some("gtp"), &["1 name", "name", "play b f5", "genmove", "boardsize 8"]),
+        (Some("edax"), &["mode 3", "setboard X", "play f5d6", "F5", "go", "set level deep"]),
+        (None, &["  ", "# note", "undo", "version", "quit", "play b z9", "frobnicate"]),
+    ] {
+        for line in lines {
+            let picked = ServerProtocol::detect(line).map(|picked| picked.to_string());
+            assert_eq!(picked.as_deref(), protocol, "{line}");
+        }
+    }
 }
 
 #[test]

@@ -12,6 +12,11 @@ impl Selectivity {
     pub(crate) const ALL: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self::EXACT];
     pub(crate) const EXACT: Self = Self(LEVELS.len() as u8);
 
+    /// The quickest that is `percent` sure or more.
+    pub(crate) fn at_least(percent: u8) -> Option<Self> {
+        Self::ALL.into_iter().find(|each| each.percent().is_none_or(|sure| sure >= percent))
+    }
+
     #[inline(always)]
     pub(super) fn index(self) -> usize {
         self.0.into()

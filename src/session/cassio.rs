@@ -59,11 +59,8 @@ fn request(asked: &Search, empties: u8) -> Request {
     if let Some(depth) = asked.depth.filter(|&depth| depth < empties) {
         return Request { purpose: Purpose::Lookup, ..Request::to_depth(depth, Goal::Best(1)) };
     }
-    let suffices = |selectivity: &Selectivity| {
-        selectivity.percent().is_none_or(|sure| sure >= asked.precision)
-    };
-    let goal = goal(asked.window);
-    Request { goal, finish: Selectivity::ALL.into_iter().find(suffices), ..Request::solve() }
+    let finish = Selectivity::at_least(asked.precision);
+    Request { goal: goal(asked.window), finish, ..Request::solve() }
 }
 
 /// The narrowest window of whole discs that holds the one given.

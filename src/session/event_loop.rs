@@ -1,9 +1,10 @@
 //! The loop that joins a client, a protocol and the engine.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::error::SessionError;
+use super::game_time::GameTime;
 use super::handler::{Handler, Priority, Step};
 use super::input::{Batch, Input};
 use super::output::{Output, Streams};
@@ -35,12 +36,18 @@ pub(super) struct EventLoop<H: Handler> {
     job: Option<Job>,
     pondering: Option<(Position, Cancel)>,
     input_open: bool,
+    game_time: Option<GameTime>,
     /// A request that waited behind another search is not charged for that search's time.
     last_search_end: Option<Instant>,
 }
 
 impl<H: Handler> EventLoop<H> {
-    pub(super) fn new(handler: H, settings: Settings) -> Result<Self, SessionError> {
+    /// `game_time` is for the moves that `handler` asks for without a clock.
+    pub(super) fn new(
+        handler: H,
+        settings: Settings,
+        game_time: Option<Duration>,
+    ) -> Result<Self, SessionError> {
         Ok(Self {
             handler,
             queue: RequestQueue::new(),
@@ -49,17 +56,18 @@ impl<H: Handler> EventLoop<H> {
             job: None,
             pondering: None,
             input_open: true,
+            game_time: game_time.map(GameTime::new),
             last_search_end: None,
         })
     }
 
     pub(super) async fn run(
         mut self,
-        first: Batch,
+        first: Option<Batch>,
         mut input: Input,
         streams: &mut Streams<'_>,
     ) -> Result<(), SessionError> {
-        self.queue.add(first);
+        first.into_iter().for_each(|batch| self.queue.add(batch));
         while self.run_ready(streams)?.is_continue() {
             tokio::select! {
                 batch = input.next(), if self.input_open && self.queue.has_room() => {
@@ -89,6 +97,14 @@ impl<H: Handler> EventLoop<H> {
     fn run_ready(&mut self, streams: &mut Streams<'_>) -> Result<ControlFlow<()>, SessionError> {
         loop {
             self.out.flush(streams)?;
+            if self.job.is_none()
+                && let Some(step) = self.handler.proceed(!self.queue.is_empty(), &mut self.out)
+            {
+                if self.follow(step, Instant::now()).is_break() {
+                    return self.out.flush(streams).map(ControlFlow::Break);
+                }
+                continue;
+            }
             let job = &self.job;
             let can_serve = |priority| {
                 job.as_ref().is_none_or(|job| job.is_search && priority == Priority::Immediate)
@@ -115,17 +131,22 @@ impl<H: Handler> EventLoop<H> {
         if after != before && self.pondering.as_ref().is_some_and(|(on, _)| *on != after) {
             self.stop_pondering();
         }
+        self.follow(step, waiting.received)
+    }
+
+    fn follow(&mut self, step: Step, received: Instant) -> ControlFlow<()> {
         match step {
             Step::Continue => {}
-            Step::Start(task) => self.start(task, waiting.received),
+            Step::Start(task) => self.start(task, received),
             Step::StopPondering => self.stop_pondering(),
             Step::Quit => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     }
 
-    fn start(&mut self, task: Task, received: Instant) {
+    fn start(&mut self, mut task: Task, received: Instant) {
         self.stop_pondering();
+        self.game_time.iter_mut().for_each(|time| time.start(&mut task));
         let job = Job {
             cancel: Cancel::default(),
             asked: self.last_search_end.map_or(received, |end| end.max(received)),
@@ -154,7 +175,9 @@ impl<H: Handler> EventLoop<H> {
         if job.is_search {
             self.last_search_end = Some(Instant::now());
         }
-        let next = self.handler.finish(outcome, job.asked.elapsed(), &mut self.out);
+        let spent = job.asked.elapsed();
+        self.game_time.iter_mut().for_each(|time| time.stop(spent));
+        let next = self.handler.finish(outcome, spent, &mut self.out);
         if let Some(position) = next.filter(|next| self.input_open && !next.is_over()) {
             let cancel = Cancel::default();
             self.worker.ponder(position, cancel.clone());

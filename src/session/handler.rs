@@ -21,6 +21,9 @@ pub(super) enum Priority {
     Quit { grace: Duration },
 }
 
+/// Long enough for a script that writes its commands one by one, and too short for a person.
+pub(super) const QUIT_GRACE: Duration = Duration::from_millis(250);
+
 /// What the session should do next.
 pub(super) enum Step {
     Continue,
@@ -37,6 +40,11 @@ pub(super) trait Handler {
     fn read(line: Line) -> Option<(Priority, Self::Request)>;
 
     fn answer(&mut self, request: Self::Request, out: &mut Output) -> Step;
+
+    /// What the protocol does unasked. It is called whenever no task runs, until it gives None.
+    fn proceed(&mut self, _is_request_waiting: bool, _: &mut Output) -> Option<Step> {
+        None
+    }
 
     fn progress(&mut self, _: Progress, _: &mut Output) {}
 

@@ -8,6 +8,9 @@ use crate::search::Report;
 
 pub(super) enum Task {
     Search(Position, Request),
+    /// A search for a move that is made unasked. It takes a moment at least, in case the client
+    /// has sent a request for that move after all.
+    Unasked(Position, Request),
     /// A search whose answer is held back until the client stops it, even if it is solved before.
     Infinite(Position, Request),
     /// A search that has no answer if it is cut short.

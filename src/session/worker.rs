@@ -17,6 +17,9 @@ use crate::search::{Goal, Report};
 /// How far the search may run ahead of a client that reads slowly.
 const EVENT_CAPACITY: usize = 64;
 
+/// The least time of a [`Task::Unasked`], unless its clock is short.
+const UNASKED_TIME: Duration = Duration::from_millis(20);
+
 pub(super) enum Event {
     Progress(Progress),
     Finished(Outcome),
@@ -114,6 +117,12 @@ impl EngineThread {
         let report = match task {
             Task::Search(position, request) | Task::Infinite(position, request) => {
                 search(position, request)?
+            }
+            Task::Unasked(position, request) => {
+                let report = search(position, request)?;
+                let spare = request.limits.clock.map_or(Duration::MAX, |it| it.remaining / 500);
+                thread::sleep(UNASKED_TIME.min(spare).saturating_sub(report.elapsed));
+                report
             }
             Task::Abortable(position, request) => {
                 let report = search(position, request)?;

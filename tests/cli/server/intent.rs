@@ -146,5 +146,6 @@ fn each_game_protocol_names_its_rules() {
         assert_eq!(Client::start(&args).gtp("outflank-rules"), rules);
         assert_eq!(Client::nboard(&args).ask("rules"), format!("rules {rules}"));
         assert_eq!(Client::ugi(&args).ask("query rules"), format!("response {rules}"));
+        assert_eq!(Client::start(&args).ask_until("options", "  rules: ").1, rules);
     }
 }

@@ -28,7 +28,7 @@ fn the_first_line_or_an_option_picks_the_protocol() {
         assert_eq!(finished.stderr, "");
         assert_eq!(finished.success(), reply);
     }
-    run("--protocol xboard").assert_fails(2, "gtp, nboard and ugi");
+    run("--protocol usi").assert_fails(2, "gtp, nboard, ugi, cassio, edax and xboard");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod bad_input;
 mod captures;
 pub mod client;
+mod edax;
 mod edge_cases;
 mod games;
 mod intent;
@@ -11,3 +12,4 @@ mod referee;
 mod soak;
 mod spec;
 mod weights;
+mod xboard;

@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::client::Client;
 use super::referee::{Referee, START};
+use super::xboard::move_in;
 
 const ENGINE: &str = "--threads 4 --hash 2 --ponder";
 
@@ -168,6 +169,67 @@ impl Soak {
         assert!(self.client.ask_until("isready", "readyok").0.is_empty());
     }
 
+    fn edax(&mut self) {
+        if self.restart_if_over() {
+            self.client.send("init");
+        }
+        let level = self.rng.random_range(1..=30);
+        self.client.send(format!("level {level}\nverbose {}", level % 3));
+        match self.rng.random_range(0..8) {
+            0 => self.nonsense(),
+            1 if !self.game.is_empty() => self.client.send("undo\nredo"),
+            2 if self.game.len() > 1 => {
+                self.client.send("undo");
+                self.now = self.game.pop().unwrap().0;
+            }
+            3 => self.client.send(format!("hint {level}")),
+            4 => self.client.send(format!("n-tasks {}", level % 4)),
+            _ => {}
+        }
+        let played = self.random_move();
+        let by_engine = self.rng.random_bool(0.5);
+        self.client.send(if by_engine { "go" } else { &played });
+        self.pause();
+        let (_, played) =
+            self.client.ask_until("stop", if by_engine { "Edax plays " } else { "You play " });
+        self.record(&played.replace("PS", "pass"));
+    }
+
+    fn xboard(&mut self) {
+        if self.restart_if_over() {
+            self.client.send("new\nforce");
+        }
+        let number = self.rng.random_range(1..=30);
+        match self.rng.random_range(0..10) {
+            0 => self.nonsense(),
+            1 if !self.game.is_empty() => {
+                self.client.send("undo");
+                self.now = self.game.pop().unwrap().0;
+            }
+            2 => {
+                self.client.send("analyze\n.");
+                self.pause();
+                self.client.send("exit");
+            }
+            3 => self.client.send(format!("cores {}\npost", number % 4)),
+            4 => self.client.send(format!("level 0 1 0\ntime {number}\nnopost")),
+            5 => self.client.send(format!("st 9\nsd {number}\nhint")),
+            _ => {}
+        }
+        let mut played = self.random_move();
+        if self.rng.random_bool(0.5) {
+            self.client.send("go");
+            self.pause();
+            played = move_in(&self.client.ask_until("?\nforce", "move ").1).into();
+        } else {
+            self.client.send(format!("usermove {played}"));
+        }
+        self.record(&played);
+        let (said, _) = self.client.ask_until("ping 1", "pong");
+        let refusal = format!("Illegal move: {played}");
+        assert!(!said.iter().any(|line| line.starts_with("move") || *line == refusal), "{said:?}");
+    }
+
     fn cassio(&mut self) {
         self.restart_if_over();
         let side = if self.now.black_to_move { 'X' } else { 'O' };
@@ -211,6 +273,19 @@ fn nboard_under_random_commands() {
 #[test]
 fn ugi_under_random_commands() {
     Soak::run("UGI", Client::ugi(ENGINE), (0, 100_000), Soak::ugi);
+}
+
+#[test]
+fn edaxs_console_under_random_commands() {
+    let mut client = Client::start(&format!("-edax {ENGINE}"));
+    let mut warnings = client.process.0.stderr.take().unwrap();
+    std::thread::spawn(move || std::io::copy(&mut warnings, &mut std::io::sink()));
+    Soak::run("Edax", client, (0, 100_000), Soak::edax);
+}
+
+#[test]
+fn xboard_under_random_commands() {
+    Soak::run("XBoard", Client::start(&format!("-xboard {ENGINE}")), (0, 100_000), Soak::xboard);
 }
 
 #[test]

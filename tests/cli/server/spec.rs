@@ -1,5 +1,7 @@
 //! Runs the dialogues of `protocol-spec`; its README gives their notation.
 
+use std::io::{BufRead, BufReader};
+
 use super::client::Client;
 use crate::support::command;
 
@@ -15,10 +17,16 @@ fn run_dialogue(dialogue: &str) {
     let mut script = dialogue.lines();
     let args = script.next().and_then(|line| line.strip_prefix("$ outflank")).unwrap();
     let mut client = Client::attach(&mut command(args));
+    let mut stderr = BufReader::new(client.process.0.stderr.take().unwrap()).lines();
     let mut skipping = false;
     for step in script {
         match (&step[..1], step[1..].strip_prefix(' ').unwrap_or_default()) {
             (">", line) => client.send(line),
+            (".", _) => client.process.0.stdin = None,
+            ("!", pattern) => {
+                let line = stderr.by_ref().map(Result::unwrap).find(|line| !line.is_empty());
+                assert!(line.as_ref().is_some_and(|line| matches(pattern, line)), "{line:?}");
+            }
             ("<", "...") => skipping = true,
             ("<", pattern) => loop {
                 let line = client.line();
@@ -46,6 +54,16 @@ fn run_page(page: &str) {
 #[test]
 fn cassio() {
     run_page(include_str!("../../../protocol-spec/cassio.md"));
+}
+
+#[test]
+fn edax() {
+    run_page(include_str!("../../../protocol-spec/edax.md"));
+}
+
+#[test]
+fn xboard() {
+    run_page(include_str!("../../../protocol-spec/xboard.md"));
 }
 
 #[test]

@@ -23,6 +23,10 @@ fn every_protocol_gives_a_version_that_depends_on_the_weights() {
             let said = run_with_input(args, greeting).success();
             assert!(said.contains(&format!(" Outflank {version}\n")), "{said}");
         }
+        assert!(run_with_input(args, "protover 2").success().contains(&format!(" {version}\"")));
+        let console = run_with_input(args, "options\nversion");
+        assert_eq!(console.stderr, format!("Outflank {version}\n"));
+        assert!(console.success().contains(&format!("name: Outflank {version}\n")));
         version
     });
     assert!(versions[0] != versions[1] && versions[1] != versions[2], "{versions:?}");
@@ -64,6 +68,9 @@ fn weights_for_another_board_are_refused_wherever_the_board_is_chosen() {
     let mut client = Client::nboard(&args);
     assert!(client.ask("set game (;GM[Othello]TY[4]BO[4 ---- -O*- -*O- ---- *];)").contains(CAUSE));
     assert!(client.ask("go").starts_with("=== PA") && client.line().contains(CAUSE));
+
+    assert!(run_with_input(&args, format!("setboard {SMALL}")).stderr.contains(CAUSE));
+    assert!(Client::start(&args).ask("xboard\nsetboard 4/1pP1/1Pp1/4 b").contains(CAUSE));
 
     let search = format!("ENGINE-PROTOCOL endgame-search {SMALL} -1 1 100");
     assert!(Client::start(&args).ask(&search).starts_with(&format!("ERROR: {CAUSE}")));
