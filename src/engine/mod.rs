@@ -1,7 +1,6 @@
 //! The engine as protocols and tools see it: settings and limits in, moves and scores out.
 
 mod book;
-mod budget;
 mod choice;
 mod learning;
 mod level;
@@ -13,6 +12,7 @@ mod settings;
 mod sparring;
 #[cfg(test)]
 mod tests;
+mod time_manager;
 
 pub(crate) use choice::MAX_SKILL;
 pub(crate) use learning::{book_entry, worth_learning};

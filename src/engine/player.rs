@@ -6,9 +6,9 @@ use std::time::Duration;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::budget::{TimeBudget, TimeManager};
 use super::choice::RandomChoice;
 use super::level::at_level;
+use super::time_manager::{TimeBudget, TimeManager};
 use super::{Purpose, Request, Settings};
 use crate::board::{Board, Color, Position, Rules, Size, Symmetry};
 use crate::eval::{Weights, WeightsError};
@@ -160,7 +160,7 @@ impl Engine {
         if choices.count_ones() <= 1 && plan.time.is_some() {
             plan.nodes = Some(plan.nodes.unwrap_or(u64::MAX).min(FORCED_MOVE_NODES));
         }
-        let mut report = self.follow(position, &plan, manager, monitor, &mut |report| {
+        let mut report = self.run_plan(position, &plan, manager, monitor, &mut |report| {
             progress(&Report { lines: report.lines[..1].to_vec(), ..*report });
         })?;
         if let Some(choice) = choice {
@@ -177,7 +177,7 @@ impl Engine {
         progress: Progress,
     ) -> Result<Report, EngineError> {
         let (plan, manager) = self.plan(position, request);
-        let report = self.follow(position, &plan, manager, monitor, progress)?;
+        let report = self.run_plan(position, &plan, manager, monitor, progress)?;
         let is_whole = !monitor.is_cancelled()
             && plan.time.is_none()
             && !matches!(plan.goal, Goal::Window(..));
@@ -198,7 +198,7 @@ impl Engine {
         let depth = if self.settings.skill < super::MAX_SKILL { Some(1) } else { depth };
         let limits = Limits { depth, level, nodes, ..Limits::default() };
         let (plan, _) = self.plan(position, &Request { limits, ..*request });
-        self.follow(position, &Plan { time: None, ..plan }, None, monitor, &mut |_| ())
+        self.run_plan(position, &Plan { time: None, ..plan }, None, monitor, &mut |_| ())
     }
 
     fn plan(&self, position: &Position, request: &Request) -> (Plan, Option<TimeManager>) {
@@ -219,7 +219,7 @@ impl Engine {
         (plan, budget.map(TimeManager::new))
     }
 
-    fn follow(
+    fn run_plan(
         &mut self,
         position: &Position,
         plan: &Plan,

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::budget::{TimeBudget, TimeManager};
+use super::time_manager::{TimeBudget, TimeManager};
 use super::*;
 use crate::board::testing::{every_game, random_position, seeded};
 use crate::board::{Color, Position, Rules, Size};
@@ -81,12 +81,12 @@ fn a_changing_or_contested_move_gets_more_time() {
         (engine(|_| ()), random_position(&mut seeded(4), Rules::STANDARD, 40));
     let both = analyse(&mut engine, &position, level(2), Goal::Best(2));
     let budget = TimeBudget::new(Clock::new(10_000 * MILLISECOND, Duration::ZERO), 40);
-    let patience = |second_favourite: usize, favourite_nodes| {
+    let patience = |second_favourite: usize, best_move_nodes| {
         let goes_on = |elapsed| {
             let mut manager = TimeManager::new(budget);
             let lines = both.lines[second_favourite..=second_favourite].to_vec();
             manager.wants_more(&both);
-            manager.wants_more(&Report { lines, nodes: 100, favourite_nodes, elapsed, ..both })
+            manager.wants_more(&Report { lines, nodes: 100, best_move_nodes, elapsed, ..both })
         };
         (0..10_000).take_while(|&spent| goes_on(spent * MILLISECOND)).count()
     };
@@ -97,7 +97,7 @@ fn a_changing_or_contested_move_gets_more_time() {
 fn a_period_that_cannot_be_saved_is_used_even_on_a_clear_move() {
     let position = random_position(&mut seeded(4), Rules::STANDARD, 40);
     let report = choose(&mut engine(|_| ()), &position, level(2));
-    let clear = Report { nodes: 100, favourite_nodes: 99, elapsed: 500 * MILLISECOND, ..report };
+    let clear = Report { nodes: 100, best_move_nodes: 99, elapsed: 500 * MILLISECOND, ..report };
     let overtime = Some(Overtime { period: 1000 * MILLISECOND, moves: 1 });
     for moves_due in [0, 1] {
         let clock = Clock {

@@ -18,7 +18,7 @@ pub(crate) struct Layout {
 
 impl Layout {
     const SMALL_BOARD: Self = Self { size: Size::Six, bounds: &[0, PHASES] };
-    /// Fitting no longer gives this, but users have files of it.
+    /// Version 1 files may have this. A fit starts each of its stages from the one.
     const ONE_STAGE: Self = Self { size: Size::Eight, bounds: &[0, PHASES] };
     /// A fourth would take the packed crate past 10 MB.
     const THREE_STAGES: Self = Self { size: Size::Eight, bounds: &[0, 4, 7, PHASES] };

@@ -16,17 +16,21 @@ fn evaluate(weights: &Weights, position: &Position, cpu: Cpu) -> Score {
     ))
 }
 
-/// From a file of random numbers. Its sizes are spelled out, because users have such files.
-pub(crate) fn one_stage_weights() -> Weights {
-    let (mut rng, mut numbers) = (seeded(4), vec![1_i32, 142_328, 32, 16, 12]);
-    numbers.resize_with(4_621_524 / 4, || rng.random_range(-20..=20));
+/// From a version 1 file of random numbers. Its sizes are spelled out, because users have such files.
+fn version_1_weights(rows: i32) -> Weights {
+    let (mut rng, mut numbers) = (seeded(4), vec![1, rows, 32, 16, 12]);
+    numbers.resize_with((32 * rows as usize + 67_028) / 4, || rng.random_range(-20..=20));
     let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("one-stage.weights");
-    let envelope = FileHeader { name: "weights", magic: *b"outflank weights", version: 1 };
-    envelope.save(&path, bytemuck::cast_slice(&numbers)).unwrap();
+    let path = folder.path().join("version-1.weights");
+    let header = FileHeader { name: "weights", magic: *b"outflank weights", version: 1 };
+    header.save(&path, bytemuck::cast_slice(&numbers)).unwrap();
     let weights = Weights::read(&path).unwrap();
     assert_eq!(weights.checksum(), crc32fast::hash(bytemuck::cast_slice(&numbers)));
     weights
+}
+
+pub(crate) fn one_stage_weights() -> Weights {
+    version_1_weights(142_328)
 }
 
 #[test]
@@ -75,13 +79,21 @@ fn the_shipped_weights_score_in_discs() {
 }
 
 #[test]
-fn a_network_with_one_stage_still_opens_and_gives_the_same_scores() {
-    let weights = one_stage_weights();
-    let mut rng = seeded(3);
-    let scores = [5, 15, 25, 35, 45, 55].map(|empties| {
-        evaluate(&weights, &random_position(&mut rng, Rules::STANDARD, empties), Cpu::best())
+fn every_network_of_version_1_opens_and_gives_the_same_scores() {
+    let networks = [
+        (one_stage_weights(), Size::Eight),
+        (version_1_weights(426_984), Size::Eight),
+        (version_1_weights(64_568), Size::Six),
+    ];
+    let scores = networks.map(|(weights, size)| {
+        let mut rng = seeded(3);
+        [5, 15, 25, 35, 45, 55].map(|empties| {
+            let empties = if size == Size::Six { empties / 2 } else { empties };
+            let position = random_position(&mut rng, Rules::standard(size), empties);
+            evaluate(&weights, &position, Cpu::best()).units()
+        })
     });
-    assert_eq!(scores.map(Score::units), [3, -3, 4, 4, 3, -4]);
+    assert_eq!(scores, [[3, -3, 4, 4, 3, -4], [0; 6], [0; 6]]);
 }
 
 #[test]

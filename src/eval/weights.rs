@@ -83,7 +83,8 @@ impl Weights {
         self.rules().is_none_or(|own| own == rules)
     }
 
-    /// These if they suit `rules`, and otherwise the best that are built in.
+    /// These if they suit `rules`, and otherwise the best that are built in. The engine refuses
+    /// another game to weights that a user gave, so only built-in ones are ever swapped.
     pub(crate) fn or_built_in(self: &Arc<Self>, rules: Rules) -> Arc<Self> {
         if self.suit(rules) {
             return self.clone();

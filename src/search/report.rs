@@ -22,13 +22,13 @@ pub(crate) struct Report {
     pub(crate) certainty: Certainty,
     pub(crate) nodes: u64,
     /// Those that midgame stages spent on the move that led. The rest went on its rivals.
-    pub(crate) favourite_nodes: u64,
+    pub(crate) best_move_nodes: u64,
     pub(crate) elapsed: Duration,
 }
 
 impl Report {
     pub(crate) fn without_search(lines: Vec<Line>, depth: u8, certainty: Certainty) -> Self {
-        Self { lines, depth, certainty, nodes: 0, favourite_nodes: 0, elapsed: Duration::ZERO }
+        Self { lines, depth, certainty, nodes: 0, best_move_nodes: 0, elapsed: Duration::ZERO }
     }
 
     /// None if the game is over.

@@ -18,7 +18,7 @@ const HEADER: FileHeader =
 const EXTENSION: &str = "games";
 
 const EXACT: u8 = 0x40;
-const ASTRAY: u8 = 0x80;
+const RANDOM: u8 = 0x80;
 const UNSCORED: i16 = i16::MIN;
 
 /// The settings that decide which games a release plays.
@@ -49,7 +49,7 @@ pub(super) struct Turn {
     pub(super) exact: bool,
     pub(super) played: Square,
     /// The move was not the search's choice, so what follows says nothing about this position.
-    pub(super) astray: bool,
+    pub(super) is_random: bool,
 }
 
 pub(super) struct Batch {
@@ -88,7 +88,7 @@ impl Batch {
         for game in &self.games {
             contents.push(game.len() as u8);
             for turn in game {
-                let flags = (EXACT * u8::from(turn.exact)) | (ASTRAY * u8::from(turn.astray));
+                let flags = (EXACT * u8::from(turn.exact)) | (RANDOM * u8::from(turn.is_random));
                 contents.push(turn.played.index() as u8 | flags);
                 contents.extend(
                     turn.score.map_or(UNSCORED, |score| score.units() as i16).to_le_bytes(),
@@ -134,7 +134,7 @@ fn read_game(fields: &mut Fields, rules: Rules) -> Result<Vec<Turn>, Damage> {
             score,
             exact: byte & EXACT != 0,
             played,
-            astray: byte & ASTRAY != 0,
+            is_random: byte & RANDOM != 0,
         });
         board = board.with_move(played, flips);
     }

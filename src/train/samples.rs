@@ -134,7 +134,7 @@ fn labelled(game: &[Turn], lambda: f32) -> impl Iterator<Item = Sample> {
     let mut later: Option<Sample> = None;
     game.iter().rev().map_while(move |turn| {
         let mut label = turn.score?.discs() as f32;
-        if let Some(next) = later.filter(|_| !turn.exact && !turn.astray) {
+        if let Some(next) = later.filter(|_| !turn.exact && !turn.is_random) {
             let moves_again = { next.board }.player & turn.played.bit() != 0;
             label += lambda * (if moves_again { next.label } else { -next.label } - label);
         }
@@ -178,7 +178,7 @@ mod tests {
     use crate::record::parse_transcript;
 
     #[test]
-    fn labels_blend_backwards_keep_their_sign_over_a_pass_and_stop_at_a_stray_move() {
+    fn labels_blend_backwards_keep_their_sign_over_a_pass_and_stop_at_a_random_move() {
         let whole =
             "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1";
         let mut game = parse_transcript(whole, Rules::STANDARD).unwrap();
@@ -187,12 +187,18 @@ mod tests {
         game.truncate(pass + 2);
         let mut turns: Vec<Turn> = (game.turns().iter())
             .filter_map(|&(position, played)| Some((position.board(), Move::square(played)?)))
-            .map(|(board, played)| Turn { board, score: None, exact: false, played, astray: false })
+            .map(|(board, played)| Turn {
+                board,
+                score: None,
+                exact: false,
+                played,
+                is_random: false,
+            })
             .collect();
         for (turn, discs) in turns[pass - 4..].iter_mut().zip([5, 3, -2, 4, 8]) {
             turn.score = Some(Score::from_discs(discs));
         }
-        turns[pass - 3].astray = true;
+        turns[pass - 3].is_random = true;
         let labels: Vec<f32> = labelled(&turns, 0.5).map(|sample| sample.label).collect();
         assert_eq!(labels, [8.0, 6.0, -4.0, 3.0, 1.0]);
     }

@@ -24,8 +24,8 @@ const TABLE_MIB: usize = 2;
 
 /// A search looks mostly at positions after bad moves, so the games must hold some. Solved
 /// positions need no later ones for their label, so there they cost nothing.
-const CHANCE_OF_STRAYING: f64 = 0.05;
-const CHANCE_OF_STRAYING_WHEN_SOLVED: f64 = 0.3;
+const CHANCE_OF_RANDOM_MOVE: f64 = 0.05;
+const CHANCE_OF_RANDOM_MOVE_WHEN_SOLVED: f64 = 0.3;
 
 /// Close positions decide matches, so a side that leads by more than this often gives its lead back.
 /// People's games are often lopsided, so in the other games the leader plays on.
@@ -90,17 +90,17 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
         });
         let exact = report.as_ref().is_some_and(|report| report.certainty == Certainty::Exact);
         let best = report.as_ref().and_then(|report| report.best_move()?.square());
-        let strays = rng.random_bool(if exact {
-            CHANCE_OF_STRAYING_WHEN_SOLVED
+        let is_random = rng.random_bool(if exact {
+            CHANCE_OF_RANDOM_MOVE_WHEN_SOLVED
         } else {
-            CHANCE_OF_STRAYING
+            CHANCE_OF_RANDOM_MOVE
         });
         let score = report.map(|report| report.score());
         let leads = !exact && score.is_some_and(|score| score.discs() > CLEAR_LEAD);
         let chosen = if levels && leads && rng.random_bool(CHANCE_OF_LEVELLING) {
             random_move(teacher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)
         } else {
-            best.filter(|_| !strays)
+            best.filter(|_| !is_random)
                 .or_else(|| random_move(teacher, &position, |discs| discs / temperature, rng))
         };
         let Some((played, Ok(next))) =
@@ -113,7 +113,7 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
             score,
             exact,
             played,
-            astray: best != Some(played),
+            is_random: best != Some(played),
         });
         position = next;
     }

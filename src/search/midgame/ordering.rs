@@ -47,7 +47,7 @@ impl<V: Variant> Worker<'_, V> {
         let slot = self.data.eval_cache.open(node.board);
         if slot.known & square.bit() != 0 {
             let score = slot.score(node.moves, square);
-            return self.recalled(board, square, score);
+            return self.cached_child(board, square, score);
         }
         let child = self.evaluate(board, square);
         self.record(node, &[child]);
@@ -90,7 +90,7 @@ impl<V: Variant> Worker<'_, V> {
         }
         for square in squares(promising) {
             let board = self.variant.child(node.board, square);
-            children.push(self.recalled(board, square, slot.score(node.moves, square)));
+            children.push(self.cached_child(board, square, slot.score(node.moves, square)));
         }
 
         for child in children.iter_mut() {
@@ -103,7 +103,7 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn recalled(&mut self, board: Board, square: Square, score: Score) -> Node {
+    fn cached_child(&mut self, board: Board, square: Square, score: Score) -> Node {
         self.nodes += 1;
         Node::new(board, self.variant.moves(board), -score, square)
     }

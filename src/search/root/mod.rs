@@ -106,14 +106,14 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
                 break;
             }
             if observer(&report).is_break() || self.worker.context.shared.is_stopped() {
-                return self.salvage(report);
+                return self.unfinished_report(report);
             }
             if task.is_worth_splitting() {
                 start_helpers();
             }
             match self.stage(task) {
                 Ok(finished) => report = finished,
-                Err(Stopped) => return self.salvage(report),
+                Err(Stopped) => return self.unfinished_report(report),
             }
         }
         let _ = observer(&report);
@@ -126,7 +126,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
     }
 
     /// An unfinished stage may still have shown another move to be better.
-    fn salvage(&mut self, last: Report) -> Report {
+    fn unfinished_report(&mut self, last: Report) -> Report {
         let Report { mut lines, depth, certainty, .. } = last;
         while !self.is_proved() && self.wipe_outs.take_if_lost(&mut self.children, 0) {}
         if self.is_proved() {
@@ -261,6 +261,6 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         self.worker.flush_nodes();
         let (nodes, elapsed) =
             (self.worker.context.shared.nodes(), self.worker.context.shared.elapsed());
-        Report { lines, depth, certainty, nodes, favourite_nodes: self.best_move_nodes, elapsed }
+        Report { lines, depth, certainty, nodes, best_move_nodes: self.best_move_nodes, elapsed }
     }
 }

@@ -97,7 +97,7 @@ impl TimeManager {
         self.instability =
             params::instability_decay() * self.instability + f64::from(u8::from(changed));
         if report.certainty == Certainty::Estimate && report.lines.len() == 1 {
-            self.node_share = report.favourite_nodes as f64 / report.nodes.max(1) as f64;
+            self.node_share = report.best_move_nodes as f64 / report.nodes.max(1) as f64;
         }
         let share = params::last_start()
             * (params::stable_move_factor() + params::instability_factor() * self.instability)
