@@ -4,7 +4,7 @@
 //! searches for its rival, the best of the other moves, and is worth the better of the two. So the
 //! rows agree with each other whatever the searches say.
 
-use crate::board::{Bitboard, Position, Square, Symmetry, squares};
+use crate::board::{Bitboard, Move, Position, Square, Symmetry, squares};
 use crate::eval::{DISC, Score};
 use crate::game::{Certainty, Game};
 use crate::search::Report;
@@ -32,6 +32,8 @@ struct Rival {
     value: Value,
     /// The search showed only that no other move scores more than this.
     is_bound: bool,
+    /// The score of this move is exact, though the search of the others was selective.
+    is_solved: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,8 @@ pub(super) enum Search {
     Deeper(u8),
     /// Of the played move to the rival's depth, to see if that depth judges the position rightly.
     Check(u8),
+    /// Of the rival alone, for its exact score.
+    Solve,
     /// For the scores of the remaining moves, which decide nothing.
     Others,
 }
@@ -69,6 +73,7 @@ impl Row {
         match search {
             Search::Rival(_) | Search::Deeper(_) => rivals,
             Search::Check(_) => self.played.map_or(0, Square::bit),
+            Search::Solve => self.rival.and_then(|rival| rival.square).map_or(0, Square::bit),
             Search::Others => {
                 let scored = self.rival.filter(|rival| !rival.is_bound);
                 let listed = self.scores.iter().fold(0, |set, (square, _)| set | square.bit());
@@ -110,6 +115,13 @@ impl Row {
         }
     }
 
+    /// The position after the rival, if only a selective search says that it beats `played`.
+    pub(super) fn after_unsolved_rival(&self, played: Value) -> Option<Position> {
+        let (rival, (square, _)) = (self.rival?, self.better_move(Some(played))?);
+        let is_selective = matches!(rival.value.certainty, Certainty::Probable(_));
+        self.position.play(Move::Place(square)).ok().filter(|_| is_selective && !rival.is_solved)
+    }
+
     /// Takes in the `report` of `search`.
     pub(super) fn record(&mut self, search: Search, report: &Report) {
         let score = report.score();
@@ -118,6 +130,12 @@ impl Row {
         let floor = match search {
             Search::Check(_) => return self.check = Some(score),
             Search::Others => return self.scores.extend(scores),
+            Search::Solve => {
+                if let Some(rival) = &mut self.rival {
+                    (rival.value.score, rival.is_solved) = (score, true);
+                }
+                return self.scores = scores.collect();
+            }
             Search::Rival(floor) => floor,
             Search::Deeper(_) => {
                 (self.steps, self.check) = (self.steps + 1, None);
@@ -134,7 +152,7 @@ impl Row {
             other => other,
         };
         let value = Value { score, certainty, depth: report.depth };
-        self.rival = Some(Rival { square, value, is_bound });
+        self.rival = Some(Rival { square, value, is_bound, is_solved: false });
     }
 
     /// The rival's square and score, if it beats `played`.
@@ -209,7 +227,7 @@ pub(super) fn played_value(row: &Row, next: &Row, next_played: Option<Value>) ->
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::board::{Move, Rules};
+    use crate::board::Rules;
     use crate::search::Line;
 
     fn estimate(discs: i32) -> Value {
@@ -240,6 +258,17 @@ mod tests {
         row.record(Search::Check(8), &report("f4", -7, 8, Certainty::Estimate));
         assert_eq!(row.wanted_check(played), None);
         assert_eq!(row.value(Some(played)), Some(Value { depth: 8, ..estimate(-4) }));
+    }
+
+    #[test]
+    fn a_loss_that_a_selective_search_found_is_solved_once() {
+        let (mut row, played) = (second_move(), estimate(-52));
+        row.record(Search::Rival(None), &report("d6", -34, 59, Certainty::Probable(99)));
+        assert!(row.after_unsolved_rival(estimate(-34)).is_none());
+        assert!(row.after_unsolved_rival(played).is_some());
+        row.record(Search::Solve, &report("d6", -36, 59, Certainty::Exact));
+        assert!(row.after_unsolved_rival(played).is_none());
+        assert_eq!(row.value(Some(played)).unwrap().score, Score::from_discs(-36));
     }
 
     #[test]

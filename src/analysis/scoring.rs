@@ -70,12 +70,13 @@ impl Scoring<'_> {
             return Ok(nodes);
         }
         if engine.settings().threads == 1 {
-            return Ok(nodes + self.estimate(std::slice::from_mut(engine), rows, estimated)?);
+            return Ok(nodes + self.estimate(std::slice::from_mut(engine), None, rows, estimated)?);
         }
         // Its table makes room for theirs.
         engine.release();
-        let mut engines = engine.settings().pool(if self.is_parallel() { estimated } else { 1 });
-        Ok(nodes + self.estimate(&mut engines, rows, estimated)?)
+        let shares = engine.settings().shares(if self.is_parallel() { estimated } else { 1 });
+        let mut engines = Vec::from_iter(shares.map(Engine::new));
+        Ok(nodes + self.estimate(&mut engines, Some(engine), rows, estimated)?)
     }
 
     fn is_parallel(&self) -> bool {
@@ -126,10 +127,12 @@ impl Scoring<'_> {
         Ok(nodes)
     }
 
-    /// Searches the first `count` rows in rounds, until none wants more.
+    /// Searches the first `count` rows in rounds, until none wants more. An exact search is
+    /// left to the engine with `every_thread`, if there is one.
     fn estimate(
         &self,
         engines: &mut [Engine],
+        mut every_thread: Option<&mut Engine>,
         rows: &mut [Row],
         count: usize,
     ) -> Result<u64, EngineError> {
@@ -138,7 +141,13 @@ impl Scoring<'_> {
         while let searches @ [_, ..] = &self.wanted(rows, count)[..]
             && !self.cancel.is_cancelled()
         {
-            nodes += self.search_each(engines, rows, searches)?;
+            if let ([(_, Search::Solve)], Some(engine)) = (searches, &mut every_thread) {
+                engines.iter_mut().for_each(Engine::release);
+                nodes += self.search_each(std::slice::from_mut(engine), rows, searches)?;
+                engine.release();
+            } else {
+                nodes += self.search_each(engines, rows, searches)?;
+            }
         }
         // These come last, so that they cannot change any other search.
         let has_others = |&index: &usize| self.all_moves && rows[index].moves(Search::Others) != 0;
@@ -151,6 +160,9 @@ impl Scoring<'_> {
     fn wanted(&self, rows: &[Row], count: usize) -> Vec<(usize, Search)> {
         let (played, mut searches, mut is_settled) = (played_values(rows), Vec::new(), true);
         for (index, row) in rows[..count].iter().enumerate().rev() {
+            if played[index].is_some_and(|played| self.wants_solve(row, played)) {
+                return vec![(index, Search::Solve)];
+            }
             // Only a search to the end can use a floor.
             let rival = row.wanted_rival(played[index]).map(|search| match self.finish(row) {
                 Some(_) => search,
@@ -161,6 +173,12 @@ impl Scoring<'_> {
             searches.extend(rival.or(check).map(|search| (index, search)));
         }
         searches
+    }
+
+    /// Where the level solves the position after the played move, it solves that after a better one.
+    fn wants_solve(&self, row: &Row, played: Value) -> bool {
+        let after = self.level.zip(row.after_unsolved_rival(played));
+        after.and_then(|(level, after)| finish_at_level(level, &after)) == Some(Selectivity::EXACT)
     }
 
     fn search_each(
@@ -187,6 +205,7 @@ impl Scoring<'_> {
             Search::Rival(None) => self.at_level(Goal::Best(1)),
             Search::Rival(Some(floor)) => self.at_level(above(floor)),
             Search::Deeper(depth) | Search::Check(depth) => Request::to_depth(depth, Goal::Best(1)),
+            Search::Solve => Request::solve(),
             Search::Others => {
                 let lower = |level: u8| {
                     level.min(OTHERS_LEVEL).max(level.saturating_sub(OTHERS_LEVELS_LOWER))

@@ -12,8 +12,8 @@ use crate::store::Text;
 /// The smallest win. An estimated lead or loss below it is noise.
 const SIGNIFICANT: f64 = 2.0;
 
-/// A lead of this many discs wins about seven games in eight.
-const CLEAR_LEAD: f64 = 8.0;
+/// Beyond a lead of this many discs, more of them change a player's chances little.
+const CLEAR_LEAD: f64 = 16.0;
 
 #[derive(Default, Serialize)]
 pub(crate) struct Verdict {
@@ -73,7 +73,7 @@ impl Standing {
 impl Verdict {
     /// The board decides the winner of a game that was played out, and `record` that of any other.
     pub(crate) fn new(analysis: &ScoredGame, dealt: usize, record: Option<&Record>) -> Self {
-        let recorded = record.and_then(|record| record.winner.or(leader(record.margin()?)));
+        let recorded = record.and_then(|record| record.winner.or_else(|| leader(record.margin()?)));
         let ending = record.and_then(|record| record.ending);
         let is_played_out = analysis.finished && ending.is_none();
         let winner = if is_played_out { leader(analysis.margin.value()) } else { recorded };
@@ -112,20 +112,22 @@ fn result(analysis: &ScoredGame, winner: Option<Color>, ending: Option<Ending>) 
         (Some(ahead), ..) => format!("{ahead} leads by about {lead}"),
         (None, ..) => "about level".into(),
     };
-    let deed = ending.map(|ending| match ending {
-        Ending::Resignation => "resigned",
-        Ending::Timeout => "ran out of time",
-        Ending::Forfeit => "forfeited the game",
-        Ending::Adjudication => "lost by adjudication",
-    });
-    match (winner.map(|winner| [winner, winner.other()].map(title)), deed) {
-        (Some([winner, loser]), Some(deed)) => {
-            format!("{winner} won: {loser} {deed}. On the board: {board}.")
-        }
-        (None, Some(deed)) => format!("A player {deed}. On the board: {board}."),
-        (_, None) if analysis.finished => format!("{board}."),
-        (_, None) => format!("Unfinished: {board}."),
-    }
+    let Some(ending) = ending else {
+        return format!("{}{board}.", if analysis.finished { "" } else { "Unfinished: " });
+    };
+    let deed = match ending {
+        Ending::Resignation => Some("resigned"),
+        Ending::Timeout => Some("ran out of time"),
+        Ending::Forfeit => Some("forfeited the game"),
+        Ending::Adjudication => None,
+    };
+    let recorded = match (winner.map(|winner| [winner, winner.other()].map(title)), deed) {
+        (Some([winner, loser]), Some(deed)) => format!("{winner} won: {loser} {deed}"),
+        (Some([winner, _]), None) => format!("{winner} won by adjudication"),
+        (None, Some(deed)) => format!("A player {deed}"),
+        (None, None) => "The game was adjudicated".into(),
+    };
+    format!("{recorded}. On the board: {board}.")
 }
 
 fn is_mistake(played: &AnalysedMove) -> bool {
@@ -252,7 +254,7 @@ mod tests {
 
     #[test]
     fn a_loser_who_drifts_behind_is_blamed_for_a_real_mistake() {
-        let drift = [9.0, 9.0, 1.5, 0.0, 1.5, 0.0, 6.0, 0.0, 1.0, 0.0, 20.0];
+        let drift = [9.0, 9.0, 1.5, 0.0, 1.5, 0.0, 6.0, 0.0, 1.0, 0.0, 8.0];
         assert_eq!(
             judged(0.0, &drift, false, None).cause,
             "Black fell behind by degrees. Its most telling mistake was move 7: a1, instead of b2, \

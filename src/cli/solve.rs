@@ -56,12 +56,14 @@ impl Args {
     fn input(&self, options: &Options, ahead: usize) -> Result<Input, Failure> {
         let shard = self.batch.shard;
         if self.files.is_empty() {
-            return Ok(Input::single(options.game(self.position.as_deref())?, None, shard));
+            return Ok(Input::single(options.game(self.position.as_deref())?.into(), None, shard));
         }
         let options = options.clone();
-        let open =
-            move |path: &Path, is_pipe| Ok(options.reader(path)?.answering_each_line(is_pipe));
-        let reading = Reading { open, noun: "position", shard };
+        let open = move |path: &Path, is_pipe| {
+            let reader = options.reader(path)?.answering_each_line(is_pipe);
+            Ok(reader.reporting_titles(is_pipe && options.json))
+        };
+        let reading = Reading { open, noun: "position", keeps_partial_games: false, shard };
         Ok(Input::open(&self.files, reading, ahead)?)
     }
 }
@@ -106,12 +108,13 @@ fn answer_bad_line(error: &InputError) -> Result<(), Failure> {
     #[derive(Serialize)]
     struct BadLine {
         version: u32,
+        line: Option<u64>,
         error: String,
     }
     match error {
         InputError::Read { cause, source_file } if source_file.is_pipe => {
-            let error = cause.to_string();
-            print_line(serde_json::to_string(&BadLine { version: Solution::VERSION, error })?)
+            let (line, error) = (cause.line(), cause.to_string());
+            print_line(serde_json::to_string(&BadLine { version: Solution::VERSION, line, error })?)
         }
         _ => Ok(()),
     }

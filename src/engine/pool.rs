@@ -1,21 +1,20 @@
 //! Engines with one thread each, for searches that do not depend on one another.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::{panic, thread};
+use std::{iter, panic, thread};
 
-use super::{Engine, Settings};
+use super::Settings;
 
 impl Settings {
-    /// At most `most` engines, among which the threads and the table are divided.
-    pub(crate) fn pool(&self, most: usize) -> Vec<Engine> {
+    /// Those of at most `most` engines, among which the threads and the table are divided.
+    pub(crate) fn shares(&self, most: usize) -> impl Iterator<Item = Self> {
         let count = self.threads.min(self.hash_mib).min(most).max(1);
-        let share = Self { threads: 1, hash_mib: self.hash_mib / count, ..self.clone() };
-        (0..count).map(|_| Engine::new(share.clone())).collect()
+        iter::repeat_n(Self { threads: 1, hash_mib: self.hash_mib / count, ..self.clone() }, count)
     }
 }
 
 /// Does `work` on each of `jobs` with whichever engine is idle. The results are in the jobs' order.
-pub(crate) fn map_on_pool<Job: Sync, Output: Send>(
+pub(crate) fn map_on_pool<Engine: Send, Job: Sync, Output: Send>(
     engines: &mut [Engine],
     jobs: &[Job],
     work: impl Fn(&mut Engine, &Job) -> Output + Sync,

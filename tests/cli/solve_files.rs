@@ -56,7 +56,7 @@ fn a_malformed_line_is_named_and_keeps_its_place_in_its_shard() {
     second.assert_fails(1, "standard input, game 2, line 3: move 2 (b1) is illegal");
     let replies = json_lines(&second.stdout);
     assert!(replies[0]["error"].is_string());
-    assert_eq!(lines(&replies[1..]), [5]);
+    assert_eq!(lines(&replies), [3, 5]);
     assert_eq!(lines(&solve(input, "--shard 1/2").json()), [2, 4]);
     solve(input, "--shard 0/2").assert_fails(2, "from 1 to N");
 }
@@ -251,4 +251,20 @@ fn several_files_are_solved_in_turn_and_named() {
     let text = solve("").success();
     let starts = Vec::from_iter(text.lines().map(|line| line.split_whitespace().next().unwrap()));
     assert_eq!(starts, ["one:", "1:", "2:", "two:", "1:"]);
+}
+
+#[test]
+fn a_caller_that_waits_for_each_answer_gets_one_for_a_bad_line_too() {
+    let mut child = command("solve - --json --size 4").spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    let asked = ["some words", "b1", "b1b1", "x", "-----OX--XO---- X", "more words", "b1a1"];
+    for (text, line) in asked.into_iter().zip(1..) {
+        writeln!(input, "{text}").unwrap();
+        let answer = json_lines(&answers.next().unwrap().unwrap()).remove(0);
+        assert_eq!(answer["line"], line);
+        assert_eq!(answer["error"].is_null(), [2, 7].contains(&line), "{answer}");
+    }
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }

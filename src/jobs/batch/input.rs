@@ -8,7 +8,7 @@ use std::sync::mpsc::{RecvTimeoutError, sync_channel};
 use std::time::Duration;
 use std::{iter, thread};
 
-use crate::game::{Cancel, Game};
+use crate::game::Cancel;
 use crate::jobs::{Shard, SpawnError};
 use crate::record::{Entry, ReadError, Reader, Record};
 use crate::text::printable_path;
@@ -30,6 +30,11 @@ impl InputError {
     /// Otherwise it concerns a whole file.
     pub(super) fn is_of_a_record(&self) -> bool {
         matches!(self, Self::Read { cause: ReadError::Record { .. }, .. })
+    }
+
+    fn partial(&self) -> Option<&Entry> {
+        let Self::Read { cause, .. } = self else { return None };
+        cause.partial()
     }
 }
 
@@ -90,6 +95,8 @@ pub(crate) struct Reading<F> {
     pub(crate) open: F,
     /// What a record stands for.
     pub(crate) noun: &'static str,
+    /// Whether a game with a bad move is worked on up to that move.
+    pub(crate) keeps_partial_games: bool,
     pub(crate) shard: Shard,
 }
 
@@ -104,8 +111,8 @@ pub(crate) struct Input {
 }
 
 impl Input {
-    pub(crate) fn single(game: Game, error: Option<String>, shard: Shard) -> Self {
-        let job = Job { number: 1, source: None, line: 1, record: game.into(), error };
+    pub(crate) fn single(record: Record, error: Option<String>, shard: Shard) -> Self {
+        let job = Job { number: 1, source: None, line: 1, record, error };
         let first = shard.contains(0).then_some(Ok(job)).into_iter().collect();
         Self { first, rest: Box::new(iter::empty()), total: None, cancel: Cancel::default() }
     }
@@ -176,7 +183,7 @@ impl Iterator for Input {
 impl<F: Fn(&Path, bool) -> Result<Reader, ReadError> + Send + 'static> Reading<F> {
     /// A malformed record keeps its place, so that mending it moves no other to another shard.
     fn items(self, sources: Vec<Arc<Source>>) -> impl Iterator<Item = Item> + Send + 'static {
-        let Self { open, noun, shard } = self;
+        let Self { open, noun, keeps_partial_games, shard } = self;
         let entries = sources.into_iter().flat_map(move |source| {
             let opened = open(&source.path, source.is_pipe);
             entries(opened, noun, source.clone()).map(move |entry| (source.clone(), entry))
@@ -189,14 +196,20 @@ impl<F: Fn(&Path, bool) -> Result<Reader, ReadError> + Send + 'static> Reading<F
                     return None;
                 }
             }
-            let job = |Entry { line, record }| Job {
+            let job = |Entry { line, record }, error| Job {
                 number,
                 source: Some(source),
                 line,
                 record,
-                error: None,
+                error,
             };
-            Some(entry.map(job))
+            Some(match entry {
+                Ok(entry) => Ok(job(entry, None)),
+                Err(error) => match error.partial().filter(|_| keeps_partial_games) {
+                    Some(partial) => Ok(job(partial.clone(), Some(error.to_string()))),
+                    None => Err(error),
+                },
+            })
         })
     }
 }

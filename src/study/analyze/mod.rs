@@ -1,6 +1,7 @@
 //! Analysing the games of a batch, for the terminal, as JSON, as CSV and as a web page.
 
 mod analysis;
+mod csv;
 mod page;
 mod table;
 
@@ -17,6 +18,7 @@ use crate::jobs::batch::{Job, Reuse, Task, TaskResult};
 use crate::record::Record;
 use analysis::{Analysis, GameKey};
 
+pub(crate) use csv::CsvRows;
 pub(crate) use page::Page;
 
 /// The default of the first release, whose files a run at today's default carries on.

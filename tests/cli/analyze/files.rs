@@ -1,11 +1,12 @@
 //! Many games: shards, resuming, bad games among good ones, and the files that are written.
 
+use std::collections::HashMap;
 use std::fs;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use super::{ENDING, ROUT, WIPE_OUT, assert_adds_up};
+use super::{ENDING, ROUT, WIPE_OUT, assert_adds_up, moves};
 use crate::support::{Finished, command, finish, json_lines};
 
 struct Folder(TempDir);
@@ -147,8 +148,9 @@ fn an_output_that_a_wildcard_filled_in_is_not_replaced() {
     let folder = Folder::new();
     let pgn = "[Black \"Ann\"]\n\n1. f5 d6 *\n";
     folder.write("b.pgn", pgn);
-    for (option, status, start) in [("--html", 2, "<!doctype"), ("--out", 1, "{"), ("--log", 2, "")]
-    {
+    let tables = [("--csv", 2, "game,"), ("--games-csv", 2, "game,")];
+    let others = [("--html", 2, "<!doctype"), ("--out", 1, "{"), ("--log", 2, "")];
+    for (option, status, start) in tables.into_iter().chain(others) {
         folder.write("a.pgn", pgn);
         let args = format!("analyze -l 1 {option} a.pgn b.pgn");
         folder.run(&args).assert_fails(status, "--force");
@@ -177,14 +179,61 @@ fn a_page_reuses_only_results_that_score_every_move() {
 }
 
 #[test]
-fn a_bad_game_costs_only_itself() {
+fn a_game_is_analysed_up_to_its_bad_move() {
     let folder = Folder::new();
-    folder.write("games", "f5d6\nd3d4d5\nc4c3\n");
+    folder.write("games", "f5d6\nd3c3d4d5\na1\nc4c3\n");
     let finished = folder.analyze("--html page");
-    finished.assert_fails(1, "games, game 2, line 2: move 2 (d4) is illegal");
-    let numbers = json_lines(&finished.stdout).into_iter().map(|game| game["game"].clone());
-    assert_eq!(Vec::from_iter(numbers), [1, 3]);
-    assert!(folder.read("page").contains("2 games"));
+    let error = "games, game 2, line 2: move 3 (d4) is illegal: the square is taken";
+    finished.assert_fails(1, error);
+    finished.assert_fails(1, "line 3: move 1 (a1) is illegal");
+    let games = json_lines(&finished.stdout);
+    assert_eq!(Vec::from_iter(games.iter().map(|game| game["game"].clone())), [1, 2, 4]);
+    assert_eq!((&games[1]["transcript"], &games[1]["error"]), (&json!("d3c3"), &json!(error)));
+    assert!(folder.read("page").contains("3 games"));
+
+    // The recorded result belongs to moves that were not reached.
+    folder.write("games", "[Black \"Ann\"]\n[Result \"40-24\"]\n\n1. f5 d6 2. c9 d3 40-24\n");
+    for args in ["games", "f5 d6 c9 d3"] {
+        let cut = folder.run(&format!("analyze {args} -l 1 --json"));
+        cut.assert_fails(1, "move 3 (\"c9\") is not a square");
+        let game = json_lines(&cut.stdout).remove(0);
+        assert!(game["transcript"] == "f5d6" && game["winner"].is_null(), "{game}");
+    }
+}
+
+#[test]
+fn tables_hold_the_results_and_no_name_becomes_a_formula() {
+    let folder = Folder::new();
+    let pgn = format!("[Black \"=1+1\"]\n[White \"Lee, Ann\"]\n[Event \"@x\"]\n\n{WIPE_OUT}\n");
+    folder.write("games", &pgn);
+    let game = folder.analyze("--csv moves --games-csv totals").json().remove(0);
+    let table = |name| -> Vec<HashMap<String, String>> {
+        let text = folder.read(name);
+        csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect()
+    };
+    let assert_agrees = |row: &HashMap<String, String>, json: &Value, keys: &str| {
+        assert_eq!(["black", "white", "event"].map(|key| &row[key]), ["'=1+1", "Lee, Ann", "'@x"]);
+        for key in keys.split(' ') {
+            let cell = serde_json::from_str(&row[key]).unwrap_or(json!(row[key]));
+            assert_eq!(cell, json[key], "{key}");
+        }
+    };
+    assert_eq!((table("moves").len(), table("totals").len()), (9, 1));
+    for (row, each) in table("moves").iter().zip(moves(&game)) {
+        assert_agrees(row, each, "number side played best score loss exact depth");
+        assert_eq!(row["player"], row[&row["side"]]);
+        assert_eq!(row["turning_move"] == "true", each["number"] == game["turning_move"]);
+    }
+    let keys = "game winner margin finished dealt black_loss white_loss black_endgame_loss \
+                white_endgame_loss turning_move result verdict transcript";
+    assert_agrees(&table("totals")[0], &game, keys);
+
+    assert_eq!(folder.run("analyze games -l 3 --csv -").success(), folder.read("moves"));
+    folder.analyze("--csv -").assert_fails(2, "only one of");
+    folder.analyze("--csv totals").assert_fails(2, "is not a table of analysed moves");
+    folder.write("games", "a1");
+    folder.analyze("--csv moves").assert_fails(1, "is illegal");
+    assert_eq!(table("moves").len(), 9);
 }
 
 #[test]
@@ -198,7 +247,7 @@ fn a_page_never_replaces_what_it_should_not() {
 
     folder.analyze("--html page").success();
     let earlier = folder.read("page");
-    folder.write("games", "d3d4");
+    folder.write("games", "d4");
     folder.analyze("--html page").assert_fails(1, "no page is written");
     assert_eq!(folder.read("page"), earlier);
     assert_eq!(fs::read_dir(folder.0.path()).unwrap().count(), 2);

@@ -45,8 +45,7 @@ fn no_loss_is_invented_at_24_empties() {
 #[ignore = "takes seconds"]
 fn no_discs_vanish_after_move_37() {
     let game = at_the_default(2, 37);
-    let row = &moves(&game)[0];
-    assert_eq!(number(&row["score"]) - number(&row["loss"]), -26.0);
+    assert_eq!([0, 1].map(|row| number(&moves(&game)[row]["score"])), [-26.0, 28.0]);
 }
 
 #[test]

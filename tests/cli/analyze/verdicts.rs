@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::tournament_games::GAMES;
-use super::{ROUT, analysed, assert_adds_up, assert_blames_the_loser, moves};
+use super::{ROUT, WIPE_OUT, analysed, assert_adds_up, assert_blames_the_loser, moves};
 use crate::support::{run, run_with_input};
 
 #[test]
@@ -45,4 +45,34 @@ fn a_match_of_the_first_release_keeps_its_openings_apart() {
         let dealt = game["dealt"].as_u64().unwrap();
         assert!(dealt > 0 && moves(&game).iter().all(|row| row["number"].as_u64() > Some(dealt)));
     }
+}
+
+#[test]
+fn the_first_eight_moves_of_xot_are_dealt() {
+    let pgn = format!("[Variant \"xot\"]\n\n{ROUT}\n");
+    let game = run_with_input("analyze - --json -l 2", pgn).json().remove(0);
+    assert_eq!((&game["dealt"], &moves(&game)[0]["number"]), (&json!(8), &json!(9)));
+}
+
+#[test]
+fn a_game_that_was_not_played_out_ends_as_its_record_says() {
+    // Black is ahead on the board.
+    for (mark, ending, words) in [
+        ("R", "resignation", "White won: Black resigned."),
+        ("T", "timeout", "White won: Black ran out of time."),
+        ("F", "forfeit", "White won: Black forfeited the game."),
+    ] {
+        let sgf = format!("(;GM[2]RE[W+{mark}];B[d3];W[c3];B[b3];W[d2];B[e1];W[d6];B[d7];W[e3])");
+        let game = run_with_input("analyze - --json -l 8", sgf).json().remove(0);
+        assert_eq!((&game["ending"], &game["winner"]), (&json!(ending), &json!("white")));
+        assert_eq!(game["result"], format!("{words} On the board: Black can win by 64."));
+        assert!(game["turning_move"].is_null());
+    }
+}
+
+#[test]
+fn a_recorded_winner_whom_the_board_contradicts_is_named() {
+    let pgn = format!("[Result \"0-1\"]\n\n{WIPE_OUT}\n");
+    let game = run_with_input("analyze - --json -l 1", pgn).json().remove(0);
+    assert_eq!(game["result"], "Black won by 64. The record gives the game to White.");
 }
