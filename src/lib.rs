@@ -74,8 +74,8 @@ mod cli;
 pub mod fuzzing;
 
 pub use api::{
-    Cancel, Certainty, Color, Engine, Error, ErrorKind, Limits, Line, Move, Position, Record,
-    Records, Report,
+    AnalysedMove, Analysis, Cancel, Certainty, Color, Engine, Error, ErrorKind, Format, Limits,
+    Line, Move, Position, Record, Records, Report, Settings,
 };
 #[cfg(feature = "cli")]
 #[doc(hidden)]

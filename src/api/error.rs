@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Unreadable,
     /// The system refused memory or a thread.
     Resources,
+    /// A batch or an analysis was cancelled before it was whole.
+    Cancelled,
 }
 
 impl Error {
@@ -36,6 +38,10 @@ impl Error {
 
     pub(super) fn invalid(cause: impl Display) -> Self {
         Self::new(ErrorKind::Invalid, cause)
+    }
+
+    pub(super) fn resources(cause: impl Display) -> Self {
+        Self::new(ErrorKind::Resources, cause)
     }
 
     pub(super) fn reading(cause: ReadError) -> Self {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Error;
-use crate::board::{self, RuleSet, Rules, Square, squares};
+use crate::board::{self, RuleSet, Rules, Size, Square, Symmetry, squares};
 use crate::record::parse_line;
 use crate::text::printable;
 
@@ -18,7 +18,7 @@ pub enum Color {
 }
 
 impl Color {
-    fn new(color: board::Color) -> Self {
+    pub(super) fn new(color: board::Color) -> Self {
         match color {
             board::Color::Black => Self::Black,
             board::Color::White => Self::White,
@@ -52,6 +52,20 @@ impl Move {
     /// The column and the row. `None` for a pass.
     pub fn square(self) -> Option<(usize, usize)> {
         self.0.square().map(|square| (square.column(), square.row()))
+    }
+
+    /// The same move in each of the [symmetries](Position::symmetries) of a position of this `size`.
+    ///
+    /// # Errors
+    ///
+    /// If there is no such size, or the move is off its board.
+    pub fn symmetries(self, size: usize) -> Result<[Self; 8], Error> {
+        let size = standard_rules(size)?.size;
+        let Some(square) = self.0.square() else { return Ok([self; 8]) };
+        if !size.contains(square) {
+            return Err(Error::invalid(format_args!("{self} is off the {size}x{size} board")));
+        }
+        Ok(Symmetry::ALL.map(|each| Self(board::Move::Place(each.square(square, size)))))
     }
 }
 
@@ -105,6 +119,93 @@ impl Position {
         Self(board::Position::start(Rules::STANDARD))
     }
 
+    /// Reads a position or a transcript on a board of `size` 4, 6 or 8. Empty text is its start.
+    ///
+    /// # Errors
+    ///
+    /// If the text is malformed, has an illegal move, or has the cells of another size.
+    ///
+    /// ```
+    /// let start = outflank::Position::parse_with_size("", 4)?;
+    /// assert_eq!(start.to_string(), "-----OX--XO----- X");
+    /// # Ok::<(), outflank::Error>(())
+    /// ```
+    pub fn parse_with_size(text: &str, size: usize) -> Result<Self, Error> {
+        let Rules { size, set } = standard_rules(size)?;
+        Ok(Self(parse_line(text, Some(size), set).map_err(Error::invalid)?.position()))
+    }
+
+    /// From the discs of `side`, which is to move, and those of its opponent. On a board of any
+    /// `size`, a square is bit `8 * row + column`: a1 is bit 0, and a2 is bit 8.
+    ///
+    /// # Errors
+    ///
+    /// If the two overlap, a disc is off the board, or there is no such size.
+    ///
+    /// ```
+    /// use outflank::{Color, Position};
+    ///
+    /// let (player, opponent) = Position::start().bitboards();
+    /// assert_eq!((player, opponent), (1 << 28 | 1 << 35, 1 << 27 | 1 << 36));
+    /// assert_eq!(Position::from_bitboards(player, opponent, Color::Black, 8)?, Position::start());
+    /// let overlap = Position::from_bitboards(3, 2, Color::Black, 8).unwrap_err();
+    /// assert_eq!(overlap.to_string(), "the bitboards overlap on b1");
+    /// # Ok::<(), outflank::Error>(())
+    /// ```
+    pub fn from_bitboards(
+        player: u64,
+        opponent: u64,
+        side: Color,
+        size: usize,
+    ) -> Result<Self, Error> {
+        let rules = standard_rules(size)?;
+        if let Some(square) = squares(player & opponent).next() {
+            return Err(Error::invalid(format_args!("the bitboards overlap on {square}")));
+        } else if let Some(square) = squares((player | opponent) & !rules.size.cells()).next() {
+            return Err(Error::invalid(format_args!("{square} is off the {size}x{size} board")));
+        }
+        Ok(Self(match side {
+            Color::Black => board::Position::new(player, opponent, board::Color::Black, rules),
+            Color::White => board::Position::new(opponent, player, board::Color::White, rules),
+        }))
+    }
+
+    /// The discs of the side to move, and those of its opponent.
+    pub fn bitboards(&self) -> (u64, u64) {
+        (self.0.board().player, self.0.board().opponent)
+    }
+
+    /// The squares on which the side to move can place a disc.
+    ///
+    /// ```
+    /// assert_eq!(outflank::Position::start().legal_bitboard().count_ones(), 4);
+    /// ```
+    pub fn legal_bitboard(&self) -> u64 {
+        self.0.moves()
+    }
+
+    /// Its eight rotations and reflections, starting with itself. Bit 0 of the index mirrors the
+    /// columns, bit 1 the rows, and bit 2 then swaps the two.
+    ///
+    /// ```
+    /// use outflank::{Move, Position};
+    ///
+    /// let (position, reply): (Position, Move) = ("f5".parse()?, "d6".parse()?);
+    /// let images = position.symmetries().into_iter().zip(reply.symmetries(8)?);
+    /// for ((image, reply), after) in images.zip(position.play(reply)?.symmetries()) {
+    ///     assert_eq!(image.play(reply)?, after);
+    /// }
+    /// # Ok::<(), outflank::Error>(())
+    /// ```
+    pub fn symmetries(&self) -> [Self; 8] {
+        let (side, rules) = (self.0.side(), self.0.rules());
+        Symmetry::ALL.map(|each| {
+            let [black, white] = [board::Color::Black, board::Color::White]
+                .map(|color| each.set(self.0.discs(color), rules.size));
+            Self(board::Position::new(black, white, side, rules))
+        })
+    }
+
     /// The number of squares along an edge: 8, 6 or 4.
     pub fn size(&self) -> usize {
         self.0.rules().size.width()
@@ -145,6 +246,10 @@ impl Position {
     pub fn result(&self) -> Option<i32> {
         self.0.is_over().then(|| self.0.black_margin())
     }
+}
+
+pub(super) fn standard_rules(size: usize) -> Result<Rules, Error> {
+    Size::from_width(size).map(Rules::standard).map_err(Error::invalid)
 }
 
 impl FromStr for Position {

@@ -15,6 +15,10 @@ pub enum Certainty {
     Probable(u8),
     /// The result of perfect play.
     Exact,
+    /// The win or the loss is proved, by at least the score.
+    Outcome,
+    /// The move and its score come from the opening book.
+    Book,
 }
 
 /// A move, the play expected after it, and its score.
@@ -54,7 +58,10 @@ impl Report {
             depth: report.depth.into(),
             certainty: match report.certainty {
                 game::Certainty::Exact => Certainty::Exact,
-                other => other.percent().map_or(Certainty::Estimate, Certainty::Probable),
+                game::Certainty::Outcome => Certainty::Outcome,
+                game::Certainty::Probable(percent) => Certainty::Probable(percent),
+                game::Certainty::Estimate => Certainty::Estimate,
+                game::Certainty::Book => Certainty::Book,
             },
             nodes: report.nodes,
             elapsed: report.elapsed,
