@@ -85,7 +85,7 @@ fn report(folder: &Path, content: &[u8]) {
     for (name, part) in [PLAN, GAMES].into_iter().zip(content.split(|&byte| byte == 0)) {
         fs::write(folder.join(name), part).unwrap();
     }
-    if let Ok(summary) = tournament::report(folder.into(), Vec::new()) {
+    if let Ok(summary) = tournament::merge(&[folder.into()], None) {
         assert!(
             !summary.to_string().contains(|letter: char| letter.is_control() && letter != '\n')
         );

@@ -22,41 +22,9 @@ use std::str::FromStr;
 pub(crate) use error::{SyntaxError, excerpt};
 pub(crate) use lines::{Line, LineSplitter};
 
-/// A protocol that plays games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Protocol {
-    #[default]
-    Gtp,
-    Nboard,
-    Ugi,
-}
-
-impl fmt::Display for Protocol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Gtp => "gtp",
-            Self::Nboard => "nboard",
-            Self::Ugi => "ugi",
-        })
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the protocols are {0}")]
 pub(crate) struct UnknownProtocol(&'static str);
-
-impl FromStr for Protocol {
-    type Err = UnknownProtocol;
-
-    fn from_str(name: &str) -> Result<Self, UnknownProtocol> {
-        match name.to_ascii_lowercase().as_str() {
-            "gtp" => Ok(Self::Gtp),
-            "nboard" => Ok(Self::Nboard),
-            "ugi" | "uci" => Ok(Self::Ugi),
-            _ => Err(UnknownProtocol("gtp, nboard and ugi")),
-        }
-    }
-}
 
 /// What the server can speak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, Error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 /// A value stored as the text that users type for it.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Text<T>(pub(crate) T);
 
 impl<T: Display> Serialize for Text<T> {
@@ -52,7 +52,9 @@ pub(crate) fn parse_versioned<T: DeserializeOwned>(json: &[u8], known: u32) -> R
     let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
     let describe = |cause: serde_json::Error| crate::text::printable(&cause.to_string());
     match serde_json::from_slice(json).map_err(describe)? {
-        Stamp { version } if version == known => serde_json::from_slice(json).map_err(describe),
+        Stamp { version } if (1..=known).contains(&version) => {
+            serde_json::from_slice(json).map_err(describe)
+        }
         Stamp { version } => {
             Err(format!("it has version {version}, and this release reads version {known}"))
         }

@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use tokio::time::timeout;
 
-use super::player::{Answer, Fault, Turn};
-use super::schedule::Fixture;
-use super::table::{Table, within};
-use super::{MatchError, TimeLimit};
+use super::MatchError;
+use super::player::{Answer, Fault, SearchInfo, Turn, within};
+use super::schedule::ScheduledGame;
+use super::slot::GameSlot;
 use crate::board::{Color, Move};
 use crate::game::{Clock, Game};
 use crate::record::match_folder::{End, Outcome, VERSION};
@@ -15,63 +16,87 @@ use crate::store::{Seconds, Text};
 
 const COLORS: [Color; 2] = [Color::Black, Color::White];
 
+/// No game is longer, so no variation needs to be.
+const MAX_VARIATION: usize = 128;
+
 struct Referee<'a, 'b> {
-    table: &'a mut Table<'b>,
-    fixture: Fixture,
+    slot: &'a mut GameSlot<'b>,
+    scheduled: ScheduledGame,
+    began: Timestamp,
     game: Game,
-    seconds: Vec<Option<Seconds>>,
-    scores: Vec<Option<f64>>,
-    /// Each starts with the margin added, so the margin is granted once a game, not once a move.
+    /// One for each turn: the time that it took, and what the mover said of it.
+    notes: Vec<(Option<Seconds>, SearchInfo)>,
+    /// Each starts with its margin added, so that is granted once a game, not once a move.
     clocks: [Option<Clock>; 2],
+    time_margins: [Duration; 2],
 }
 
+enum Ending {
+    PlayedOut,
+    /// With black's margin.
+    Solved(i32),
+    Lost(Color, Fault),
+}
+
+/// `options` are by engine, if there are any.
 pub(super) async fn play(
-    table: &mut Table<'_>,
-    fixture: Fixture,
-    opening: Game,
+    slot: &mut GameSlot<'_>,
+    scheduled: ScheduledGame,
+    opening: &Game,
+    options: &[Vec<(String, String)>],
 ) -> Result<Outcome, MatchError> {
-    let settings = table.settings;
-    let clocks = fixture.engines.map(|engine| {
+    let settings = slot.settings;
+    let clocks = scheduled.engines.map(|engine| {
         let clock = settings.engines[engine].clock()?;
-        Some(Clock { remaining: clock.remaining + settings.time_margin.0, ..clock })
+        Some(Clock { remaining: clock.remaining + settings.time_margin(engine), ..clock })
     });
-    let given = opening.turns().len();
-    let (seconds, scores) = (vec![None; given], vec![None; given]);
-    let mut referee = Referee { table, fixture, game: opening, seconds, scores, clocks };
-    let lost = referee.play_out().await?;
-    let outcome = referee.outcome(lost).await;
-    for engine in fixture.engines.into_iter().filter(|&engine| settings.engines[engine].restart) {
-        table.dismiss(engine).await;
+    let mut referee = Referee {
+        slot,
+        scheduled,
+        began: Timestamp::now(),
+        game: opening.clone(),
+        notes: vec![Default::default(); opening.turns().len()],
+        clocks,
+        time_margins: scheduled.engines.map(|engine| settings.time_margin(engine)),
+    };
+    let ending = referee.play_out(options).await?;
+    let outcome = referee.outcome(ending).await;
+    for engine in scheduled.engines.into_iter().filter(|&it| settings.engines[it].restart) {
+        slot.quit(engine).await;
     }
     Ok(outcome)
 }
 
 impl Referee<'_, '_> {
-    /// Returns the loser, if the game ends early.
-    async fn play_out(&mut self) -> Result<Option<(Color, Fault)>, MatchError> {
-        let (rules, patience) = (self.table.settings.rules(), self.table.settings.patience());
-        for (color, engine) in COLORS.into_iter().zip(self.fixture.engines) {
-            let mut ready = self.table.seat(engine).await?;
+    async fn play_out(&mut self, options: &[Vec<(String, String)>]) -> Result<Ending, MatchError> {
+        let settings = self.slot.settings;
+        for (color, engine) in COLORS.into_iter().zip(self.scheduled.engines) {
+            let mut ready = self.slot.ready(engine).await?;
             if ready.is_ok() {
-                let player = self.table.player(engine);
-                ready = within(patience, player, async |it| it.new_game(rules).await).await;
+                let options = options.get(engine).map_or(&[][..], Vec::as_slice);
+                let player = self.slot.player(engine);
+                let limit = settings.stall_limit();
+                ready = within(limit, player, async |it| it.new_game(options).await).await;
             }
             if let Err(fault) = ready {
-                return Ok(Some((color, fault)));
+                return Ok(Ending::Lost(color, fault));
             }
         }
-        while !self.game.position().is_over() {
-            let side = self.game.position().side();
-            if let Err(fault) = self.take_turn(side).await {
-                return Ok(Some((side, fault)));
+        loop {
+            let position = self.game.position();
+            if position.is_over() {
+                return Ok(Ending::PlayedOut);
+            } else if settings.adjudicate.is_some_and(|from| position.empties() <= from) {
+                return Ok(Ending::Solved(self.slot.adjudicator.solve(position).await?));
+            } else if let Err(fault) = self.take_turn(position.side()).await {
+                return Ok(Ending::Lost(position.side(), fault));
             }
         }
-        Ok(None)
     }
 
     async fn take_turn(&mut self, side: Color) -> Result<(), Fault> {
-        let (Answer { played, score }, time) = if self.game.position().must_pass() {
-            (Answer { played: Move::Pass, score: None }, None)
+        let (Answer { played, info }, time) = if self.game.position().must_pass() {
+            (Answer { played: Move::Pass, info: SearchInfo::default() }, None)
         } else {
             let (answer, time) = self.timed_answer(side).await?;
             self.clocks[side as usize].iter_mut().for_each(|clock| clock.spend(time));
@@ -81,33 +106,36 @@ impl Referee<'_, '_> {
             end: End::Illegal,
             reason: format!("played {played}, which is illegal: {}", illegal.cause),
         })?;
-        self.seconds.push(time);
-        self.scores.push(score);
+        self.notes.push((time, info));
         Ok(())
     }
 
     async fn timed_answer(&mut self, side: Color) -> Result<(Answer, Duration), Fault> {
-        let (settings, engine) = (self.table.settings, self.fixture.engines[side as usize]);
-        let margin = settings.time_margin.0;
-        let shown =
-            |clock: Clock| Clock { remaining: clock.remaining.saturating_sub(margin), ..clock };
-        let turn = Turn { game: &self.game, clocks: self.clocks.map(|clock| clock.map(shown)) };
-        let allowed = match settings.engines[engine].time {
-            Some(TimeLimit::Move(time)) => Some(time.0 + margin),
-            _ => self.clocks[side as usize].map(|clock| clock.remaining),
+        let (settings, engine) = (self.slot.settings, self.scheduled.engines[side as usize]);
+        let shown = [0, 1].map(|at| {
+            let clock = self.clocks[at]?;
+            Some(Clock {
+                remaining: clock.remaining.saturating_sub(self.time_margins[at]),
+                ..clock
+            })
+        });
+        let turn = Turn { game: &self.game, clocks: shown };
+        let allowed = match settings.engines[engine].move_time() {
+            Some(time) => Some(time + self.time_margins[side as usize]),
+            None => self.clocks[side as usize].map(|clock| clock.remaining),
         };
         // An engine with time on its clock may think in silence, unless the user says otherwise.
-        let patience = match allowed {
+        let stall_limit = match allowed {
             Some(_) if settings.stall.is_none() => Duration::MAX,
-            _ => settings.patience(),
+            _ => settings.stall_limit(),
         };
         let allowed = allowed.unwrap_or(Duration::MAX);
 
-        let player = self.table.player(engine);
-        within(settings.patience(), player, async |it| it.brief(turn).await).await?;
+        let player = self.slot.player(engine);
+        within(settings.stall_limit(), player, async |it| it.update(turn).await).await?;
         let asked = Instant::now();
         let answer =
-            timeout(allowed, within(patience, player, async |it| it.ask(turn).await)).await;
+            timeout(allowed, within(stall_limit, player, async |it| it.ask(turn).await)).await;
         // As fine as it is stored, so that a report adds up to what the match did.
         let time = Duration::from_micros(asked.elapsed().as_micros() as u64);
         match answer {
@@ -120,34 +148,49 @@ impl Referee<'_, '_> {
         }
     }
 
-    async fn outcome(self, lost: Option<(Color, Fault)>) -> Outcome {
-        let Self { table, fixture, game, seconds, scores, .. } = self;
-        let settings = table.settings;
-        let [black, white] = fixture.engines.map(|engine| settings.engines[engine].name.clone());
+    async fn outcome(self, ending: Ending) -> Outcome {
+        let Self { slot, scheduled, began, game, notes, .. } = self;
+        let settings = slot.settings;
+        let [black, white] = scheduled.engines.map(|engine| &settings.engines[engine]);
+        let infos = || notes.iter().map(|(_, info)| info);
         let mut outcome = Outcome {
             version: VERSION,
-            id: fixture.game + 1,
-            pair: fixture.pair() + 1,
-            black,
-            white,
+            id: scheduled.game + 1,
+            pair: scheduled.pair() + 1,
+            round: Some(scheduled.round as u64 + 1),
+            date: began.strftime("%F %T UTC").to_string(),
+            black: black.name.clone(),
+            white: white.name.clone(),
+            time_limits: [black.time, white.time],
             start: game.start().to_string(),
             moves: game.moves().map(Text).collect(),
-            seconds,
-            scores,
+            seconds: notes.iter().map(|&(time, _)| time).collect(),
+            scores: infos().map(|info| info.score).collect(),
+            depths: infos().map(|info| info.depth).collect(),
+            nodes: infos().map(|info| info.nodes).collect(),
+            variations: infos().map(|info| spelled(&info.variation)).collect(),
             margin: game.position().black_margin(),
             end: End::Normal,
             reason: None,
             last_lines: None,
         };
-        if let Some((loser, Fault { end, reason })) = lost {
-            let engine = fixture.engines[loser as usize];
-            outcome.margin = -loser.sign() * settings.size.0.cells().count_ones() as i32;
-            outcome.end = end;
-            outcome.reason = Some(format!("{} {reason}", settings.engines[engine].name));
-            if end.is_forfeit() {
-                outcome.last_lines = Some(table.expel(engine).await);
+        match ending {
+            Ending::PlayedOut => {}
+            Ending::Solved(margin) => (outcome.margin, outcome.end) = (margin, End::Adjudicated),
+            Ending::Lost(loser, Fault { end, reason }) => {
+                let engine = scheduled.engines[loser as usize];
+                (outcome.margin, outcome.end) = (-loser.sign() * settings.size.0.area(), end);
+                outcome.reason = Some(format!("{} {reason}", settings.engines[engine].name));
+                if end.is_forfeit() {
+                    outcome.last_lines = Some(slot.kill(engine).await);
+                }
             }
         }
         outcome
     }
+}
+
+fn spelled(variation: &[Move]) -> Option<String> {
+    let names: Vec<_> = variation.iter().take(MAX_VARIATION).map(Move::to_string).collect();
+    (!names.is_empty()).then(|| names.join(" "))
 }

@@ -1,107 +1,93 @@
-//! Running totals. A finished game leaves one byte behind, so memory stays flat.
-
-use std::time::Duration;
+//! The state of one match. A finished game leaves two bytes behind, so memory stays flat.
 
 use super::Settings;
-use super::schedule::{Fixture, Schedule};
-use super::stats::{Evidence, Pairs, Verdict};
+use super::schedule::{Schedule, ScheduledGame};
+use super::stats::{Evidence, PairResult, Sprt, Verdict};
+use super::totals::{EngineTotals, PairingTotals, Totals, half_points};
 use super::verify::verify;
 use crate::board::Color;
-use crate::record::match_folder::{End, Outcome};
+use crate::record::match_folder::Outcome;
 
-/// Losses, draws and wins: the index is the game's half points.
-pub(super) type Results = [u64; 3];
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct EngineTotals {
-    pub(super) results: Results,
-    pub(super) forfeits: u64,
-    /// The games that were played out, and the sum of their margins.
-    pub(super) played_out: u64,
-    pub(super) discs: i64,
-    pub(super) moves: u64,
-    pub(super) time: Duration,
-}
-
-/// From the side of the pairing's first engine.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct PairingTotals {
-    pub(super) results: Results,
-    pub(super) pairs: Pairs,
+#[derive(Clone, Copy, Debug)]
+struct GameResult {
+    /// For the pairing's first engine.
+    margin: i8,
+    counts_discs: bool,
 }
 
 #[derive(Debug)]
 pub(super) struct Standings {
     pub(super) settings: Settings,
     pub(super) schedule: Schedule,
-    pub(super) engines: Vec<EngineTotals>,
-    pub(super) pairings: Vec<PairingTotals>,
-    /// By game: the half points of its pairing's first engine, or `UNPLAYED`.
-    half_points: Vec<u8>,
+    pub(super) totals: Totals,
+    /// By game.
+    results: Vec<Option<GameResult>>,
     /// The test takes pairs in the order of the schedule, not as they finish. Its verdict then
     /// depends neither on how long games last nor on how they are shared out.
     evidence: Evidence,
     pairs_weighed: u64,
 }
 
-const UNPLAYED: u8 = u8::MAX;
-
 impl Standings {
     pub(super) fn new(settings: &Settings) -> Self {
         let schedule = Schedule::new(settings);
-        Self {
-            settings: settings.clone(),
-            engines: vec![EngineTotals::default(); settings.engines.len()],
-            pairings: vec![PairingTotals::default(); schedule.pairings.len()],
-            schedule,
-            half_points: Vec::new(),
-            evidence: Evidence::default(),
-            pairs_weighed: 0,
-        }
-    }
-
-    pub(super) fn games(&self) -> u64 {
-        self.pairings.iter().flat_map(|pairing| pairing.results).sum()
+        let pairing = |&engines: &[usize; 2]| PairingTotals { engines, ..PairingTotals::default() };
+        let totals = Totals {
+            engines: settings.engines.iter().map(|it| EngineTotals::named(&it.name)).collect(),
+            pairings: schedule.pairings.iter().map(pairing).collect(),
+        };
+        let (settings, evidence) = (settings.clone(), Evidence::default());
+        Self { settings, schedule, totals, results: Vec::new(), evidence, pairs_weighed: 0 }
     }
 
     pub(super) fn has(&self, game: u64) -> bool {
-        self.game_score(game).is_some()
+        self.result(game).is_some()
     }
 
-    fn game_score(&self, game: u64) -> Option<u8> {
-        self.half_points.get(game as usize).copied().filter(|&score| score != UNPLAYED)
+    fn result(&self, game: u64) -> Option<GameResult> {
+        *self.results.get(game as usize)?
     }
 
-    fn pair_score(&self, pair: u64) -> Option<u8> {
-        Some(self.game_score(2 * pair)? + self.game_score(2 * pair + 1)?)
+    fn pair_result(&self, pair: u64) -> Option<PairResult> {
+        let [one, other] = [self.result(2 * pair)?, self.result(2 * pair + 1)?].map(|it| it.margin);
+        Some(PairResult {
+            half_points: half_points(one.into()) + half_points(other.into()),
+            discs: f64::midpoint(one.into(), other.into()),
+        })
     }
 
     /// Enters a game that was read from a file.
     pub(super) fn restore(&mut self, game: &Outcome) -> Result<(), String> {
-        let fixture = verify(game, &self.settings, &self.schedule)?;
-        if self.has(fixture.game) {
+        let scheduled = verify(game, &self.settings, &self.schedule)?;
+        if self.has(scheduled.game) {
             return Err(format!("game {} has been counted already", game.id));
         }
-        self.enter(fixture, game);
+        self.enter(scheduled, game);
         Ok(())
     }
 
-    pub(super) fn enter(&mut self, fixture: Fixture, game: &Outcome) {
-        for (color, engine) in [Color::Black, Color::White].into_iter().zip(fixture.engines) {
-            self.engines[engine].add(color, game);
+    pub(super) fn enter(&mut self, scheduled: ScheduledGame, game: &Outcome) {
+        for (color, engine) in [Color::Black, Color::White].into_iter().zip(scheduled.engines) {
+            self.totals.engines[engine].enter(color, game);
         }
-        let first = if fixture.is_return() { Color::White } else { Color::Black };
-        let score = half_points(first, game);
-        let slot = fixture.game as usize;
-        self.half_points.resize(self.half_points.len().max(slot + 1), UNPLAYED);
-        self.half_points[slot] = score;
-        self.pairings[fixture.pairing].results[usize::from(score)] += 1;
-        if let Some(score) = self.pair_score(fixture.pair()) {
-            self.pairings[fixture.pairing].pairs.add(score);
+        let margin = if scheduled.is_return() { -game.margin } else { game.margin };
+        let (index, counts_discs) = (scheduled.game as usize, game.end.counts_discs());
+        self.results.resize(self.results.len().max(index + 1), None);
+        self.results[index] = Some(GameResult { margin: margin as i8, counts_discs });
+        let (pair, twin) = (self.pair_result(scheduled.pair()), self.result(scheduled.game ^ 1));
+
+        let pairing = &mut self.totals.pairings[scheduled.pairing];
+        pairing.results[usize::from(half_points(margin))] += 1;
+        pairing.forfeits += u64::from(game.end.is_forfeit());
+        if let Some((pair, twin)) = pair.zip(twin) {
+            pairing.pairs.add(pair.half_points);
+            if counts_discs && twin.counts_discs {
+                pairing.margins.add(pair.discs);
+            }
         }
-        while let Some((test, score)) = self.settings.sprt.zip(self.pair_score(self.pairs_weighed))
+        while let Some((test, pair)) = self.settings.sprt.zip(self.pair_result(self.pairs_weighed))
         {
-            test.weigh(&mut self.evidence, score);
+            test.weigh(&mut self.evidence, pair);
             self.pairs_weighed += 1;
         }
     }
@@ -111,37 +97,19 @@ impl Standings {
         self.evidence.verdict != Verdict::Undecided
     }
 
-    /// The test over every finished pair, passing over any gaps.
-    pub(super) fn evidence(&self) -> Option<Evidence> {
-        let (test, mut evidence) = (self.settings.sprt?, self.evidence);
-        let later = self.pairs_weighed..self.half_points.len() as u64 / 2;
-        let scores = later.filter_map(|pair| self.pair_score(pair));
-        scores.for_each(|score| test.weigh(&mut evidence, score));
-        Some(evidence)
+    /// The state of `test` after each finished pair, passing over any gaps, up to its verdict.
+    pub(super) fn weigh(&self, test: Sprt) -> impl Iterator<Item = Evidence> {
+        let pairs = (0..self.results.len() as u64 / 2).filter_map(|pair| self.pair_result(pair));
+        pairs.scan(Evidence::default(), move |evidence, pair| {
+            (evidence.verdict == Verdict::Undecided).then(|| {
+                test.weigh(evidence, pair);
+                *evidence
+            })
+        })
     }
 
     /// The ratio over the pairs before the first gap, which costs nothing to know.
     pub(super) fn llr_so_far(&self) -> Option<f64> {
         (self.pairs_weighed > 0).then_some(self.evidence.llr)
-    }
-}
-
-fn half_points(color: Color, game: &Outcome) -> u8 {
-    (1 + color.sign() * game.margin.signum()) as u8
-}
-
-impl EngineTotals {
-    fn add(&mut self, color: Color, game: &Outcome) {
-        let score = half_points(color, game);
-        self.results[usize::from(score)] += 1;
-        self.forfeits += u64::from(score == 0 && game.end.is_forfeit());
-        if game.end == End::Normal {
-            self.played_out += 1;
-            self.discs += i64::from(color.sign() * game.margin);
-        }
-        for (_, time) in game.times().filter(|&(mover, _)| mover == color) {
-            self.moves += 1;
-            self.time = self.time.saturating_add(time.0);
-        }
     }
 }

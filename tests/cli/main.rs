@@ -11,6 +11,5 @@ mod server;
 mod solve;
 mod solve_files;
 mod support;
-#[cfg(unix)]
 mod tournament;
 mod train;

@@ -1,23 +1,37 @@
-//! The games of a match folder.
+//! The folder of a match: its files, their versions, and the games in it.
 
 mod outcome;
 
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io;
 use std::path::Path;
 
-use serde::Deserialize;
+use serde_json::Value;
 
 use crate::board::RuleSet;
-use crate::store::Text;
+use crate::store::{Folder, Layout};
 
-pub(crate) use outcome::{End, Outcome};
+pub(crate) use outcome::{End, Outcome, TimeLimit};
 
-/// The version of `match.json` and of each line of `games.jsonl`.
+/// The version of each line of `games.jsonl`.
 pub(crate) const VERSION: u32 = 1;
+/// Version 2 added the engines' identities, and the stages of a match that has grown.
+pub(crate) const PLAN_VERSION: u32 = 2;
 
 pub(crate) const PLAN: &str = "match.json";
 pub(crate) const GAMES: &str = "games.jsonl";
+
+const LAYOUT: Layout = Layout {
+    plan: PLAN,
+    plan_version: PLAN_VERSION,
+    journal: GAMES,
+    line_version: VERSION,
+    lock: "match.lock",
+};
+
+pub(crate) fn at(path: &Path) -> Folder {
+    Folder::new(path, &LAYOUT)
+}
 
 /// The games of a folder, unless its plan says that they were played under other rules.
 pub(super) fn open_games(folder: &Path, set: RuleSet) -> io::Result<File> {
@@ -32,14 +46,6 @@ pub(super) fn open_games(folder: &Path, set: RuleSet) -> io::Result<File> {
 }
 
 fn planned_rules(folder: &Path) -> Option<RuleSet> {
-    #[derive(Deserialize)]
-    struct Plan {
-        settings: Settings,
-    }
-    #[derive(Deserialize)]
-    struct Settings {
-        rules: Text<RuleSet>,
-    }
-    let file = BufReader::new(File::open(folder.join(PLAN)).ok()?);
-    serde_json::from_reader(file).ok().map(|plan: Plan| plan.settings.rules.0)
+    let plan: Value = at(folder).plan(|_| Ok(())).ok()??;
+    plan["settings"]["rules"].as_str()?.parse().ok()
 }

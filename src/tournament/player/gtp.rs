@@ -5,40 +5,44 @@
 
 use std::time::Duration;
 
-use super::{Answer, Fault, Process, Turn};
-use crate::board::{Color, Move, Position, Rules};
+use super::{Answer, Connection, Fault, Greeting, Process, SearchInfo, Turn};
+use crate::board::{Color, Move, Position, RuleSet, Rules, squares};
 use crate::protocol::excerpt;
 use crate::protocol::gtp::{Command, Reply};
-use crate::record::match_folder::End;
-use crate::tournament::{Entrant, TimeLimit};
+use crate::record::match_folder::{End, TimeLimit};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
-pub(super) struct Speaker {
+pub(super) struct Client {
     /// How many of the game's turns the engine knows.
     told: usize,
     /// The standard has only whole seconds, but many engines read more.
     fractions: bool,
 }
 
-impl Speaker {
-    pub(super) async fn greet(
-        &mut self,
-        process: &mut Process,
-        entrant: &Entrant,
-        rules: Rules,
-    ) -> Result<(), Fault> {
+impl Client {
+    pub(super) async fn greet(&mut self, engine: &mut Connection<'_>) -> Result<Greeting, Fault> {
+        let &mut Connection { ref mut process, config, rules } = engine;
         // Only an engine that plays several games needs this, and the others may refuse it.
         request(process, Command::SetGame("Othello".into())).await?.ok();
         let resized = request(process, Command::BoardSize(rules.size.width())).await?;
         if rules.size != Rules::STANDARD.size {
             accepted(process, resized)?;
         }
-        match entrant.time {
-            Some(limit) => self.agree_on_fractions(process, limit, entrant.fractions).await,
-            None => Ok(()),
+        if let Some(limit) = config.time {
+            self.agree_on_fractions(process, limit, config.fractions).await?;
         }
+        let name = request(process, Command::Name).await?.unwrap_or_default();
+        let version = request(process, Command::Version).await?.unwrap_or_default();
+        let stated = request(process, Command::Rules).await?.ok().and_then(|set| set.parse().ok());
+        let rules = match stated {
+            None if rules.set.edge_capture && !takes_an_edge_capture(process, rules).await? => {
+                Some(RuleSet::default())
+            }
+            _ => stated,
+        };
+        Ok(Greeting { name: Some(format!("{name} {version}")), rules, ..Greeting::default() })
     }
 
     async fn agree_on_fractions(
@@ -67,15 +71,12 @@ impl Speaker {
         if self.fractions { time } else { Duration::from_secs(time.as_secs()) }
     }
 
-    pub(super) async fn new_game(
-        &mut self,
-        process: &mut Process,
-        entrant: &Entrant,
-    ) -> Result<(), Fault> {
+    pub(super) async fn new_game(&mut self, engine: &mut Connection<'_>) -> Result<(), Fault> {
+        let Connection { process, config, .. } = engine;
         self.told = 0;
         let cleared = request(process, Command::ClearBoard).await?;
         accepted(process, cleared)?;
-        let (main, period, stones) = match entrant.time {
+        let (main, period, stones) = match config.time {
             Some(TimeLimit::Clock { main, increment }) => (main.0, increment.0, 0),
             Some(TimeLimit::Move(time)) => (Duration::ZERO, time.0, 1),
             None => return Ok(()),
@@ -85,20 +86,20 @@ impl Speaker {
         request(process, Command::TimeSettings { main, period, stones }).await.map(drop)
     }
 
-    pub(super) async fn brief(
+    pub(super) async fn update(
         &mut self,
-        process: &mut Process,
-        entrant: &Entrant,
+        engine: &mut Connection<'_>,
         turn: Turn<'_>,
     ) -> Result<(), Fault> {
+        let Connection { process, config, .. } = engine;
         let turns = turn.game.turns();
         for (index, &(position, played)) in turns.iter().enumerate().skip(self.told) {
             if played != Move::Pass {
-                insist(process, &turns[..index], Command::Play(position.side(), played)).await?;
+                require(process, &turns[..index], Command::Play(position.side(), played)).await?;
             }
         }
         let color = turn.side();
-        let (time, stones) = match (turn.clocks[color as usize], entrant.time) {
+        let (time, stones) = match (turn.clocks[color as usize], config.time) {
             (Some(clock), _) => (clock.remaining, 0),
             (None, Some(TimeLimit::Move(time))) => (time.0, 1),
             (None, _) => return Ok(()),
@@ -109,19 +110,37 @@ impl Speaker {
 
     pub(super) async fn ask(
         &mut self,
-        process: &mut Process,
+        engine: &mut Connection<'_>,
         turn: Turn<'_>,
     ) -> Result<Answer, Fault> {
-        let text = insist(process, turn.game.turns(), Command::GenMove(turn.side())).await?;
+        let text =
+            require(&mut engine.process, turn.game.turns(), Command::GenMove(turn.side())).await?;
         self.told = turn.game.turns().len() + 1;
         let word = text.split_whitespace().next().unwrap_or_default();
         match word.parse() {
-            Ok(played) => Ok(Answer { played, score: None }),
+            Ok(played) => Ok(Answer { played, info: SearchInfo::default() }),
             Err(_) if word.eq_ignore_ascii_case("resign") => {
                 Err(Fault { end: End::Resign, reason: "resigned".into() })
             }
             Err(_) => Err(Fault::not_a_move(&text)),
         }
+    }
+}
+
+/// Whether the engine accepts a move that only `edge-capture` allows.
+async fn takes_an_edge_capture(process: &mut Process, rules: Rules) -> Result<bool, Fault> {
+    request(process, Command::ClearBoard).await?.ok();
+    let mut position = Position::start(rules);
+    loop {
+        let [black, white] = [Color::Black, Color::White].map(|side| position.discs(side));
+        let usual = Position::new(black, white, position.side(), Rules::standard(rules.size));
+        let special = squares(position.moves() & !usual.moves()).next();
+        let Some(square) = special.or(squares(position.moves()).next()) else { return Ok(true) };
+        let reply = request(process, Command::Play(position.side(), Move::Place(square))).await?;
+        if special.is_some() || reply.is_err() {
+            return Ok(reply.is_ok());
+        }
+        position = position.play(Move::Place(square)).expect("it is among the legal moves");
     }
 }
 
@@ -137,7 +156,7 @@ fn accepted(process: &Process, reply: Result<String, String>) -> Result<String, 
 }
 
 /// Sends a command that must succeed after the turns `before`.
-async fn insist(
+async fn require(
     process: &mut Process,
     before: &[(Position, Move)],
     command: Command,

@@ -6,15 +6,14 @@
 
 use std::time::Duration;
 
-use super::{Answer, Fault, Process, Turn};
-use crate::board::{Color, Position, Rules};
+use super::{Answer, Connection, Fault, Greeting, Process, SearchInfo, Turn};
+use crate::board::{Color, Position};
 use crate::game::{Clock, Game};
-use crate::protocol::nboard::{Command, Reply, TimedMove};
+use crate::protocol::nboard::{Command, Depth, Reply, TimedMove};
 use crate::record::{Note, Record, ggf};
-use crate::tournament::Entrant;
 
 #[derive(Default)]
-pub(super) struct Speaker {
+pub(super) struct Client {
     pings: u64,
     has_searched: bool,
     /// How many of the game's turns the engine knows; `None` until it has been sent the game.
@@ -23,39 +22,39 @@ pub(super) struct Speaker {
     counted: Option<[Clock; 2]>,
 }
 
-impl Speaker {
-    pub(super) async fn greet(
-        &mut self,
-        process: &mut Process,
-        entrant: &Entrant,
-    ) -> Result<(), Fault> {
+impl Client {
+    pub(super) async fn greet(&mut self, engine: &mut Connection<'_>) -> Result<Greeting, Fault> {
+        let Connection { process, config, .. } = engine;
         let mut lines = vec![Command::Hello(2).to_string()];
-        lines.extend(entrant.depth.map(|depth| Command::SetDepth(depth).to_string()));
-        lines.extend(entrant.options.iter().map(|(name, value)| format!("set {name} {value}")));
+        lines.extend(config.depth.map(|depth| Command::SetDepth(depth).to_string()));
+        lines.extend(config.options.iter().map(|(name, value)| format!("set {name} {value}")));
         process.send(&lines).await?;
-        self.catch_up(process, Vec::new()).await
+        let mut greeting = Greeting::default();
+        let listen = |reply| match reply {
+            Reply::MyName(name) => greeting.name = Some(name),
+            Reply::Rules(set) => greeting.rules = Some(set),
+            _ => {}
+        };
+        self.catch_up(process, vec![Command::Rules], listen).await?;
+        Ok(greeting)
     }
 
     /// NTest builds its table in its first search, so a timed engine gets one off the clock.
-    pub(super) async fn new_game(
-        &mut self,
-        process: &mut Process,
-        entrant: &Entrant,
-        rules: Rules,
-    ) -> Result<(), Fault> {
-        if entrant.clock().is_some() && !std::mem::replace(&mut self.has_searched, true) {
+    pub(super) async fn new_game(&mut self, engine: &mut Connection<'_>) -> Result<(), Fault> {
+        if engine.config.clock().is_some() && !std::mem::replace(&mut self.has_searched, true) {
             let clock = Clock::new(Duration::from_secs(1), Duration::ZERO);
-            let game = &Game::new(Position::start(rules));
-            self.brief(process, Turn { game, clocks: [Some(clock); 2] }).await?;
-            ask(process).await?;
+            let game = &Game::new(Position::start(engine.rules));
+            let turn = Turn { game, clocks: [Some(clock); 2] };
+            self.update(engine, turn).await?;
+            self.ask(engine, turn).await?;
         }
         self.told = None;
         Ok(())
     }
 
-    pub(super) async fn brief(
+    pub(super) async fn update(
         &mut self,
-        process: &mut Process,
+        engine: &mut Connection<'_>,
         turn: Turn<'_>,
     ) -> Result<(), Fault> {
         let turns = turn.game.turns();
@@ -66,7 +65,43 @@ impl Speaker {
                 Command::Move(TimedMove { played, eval: None, time })
             })),
         };
-        self.catch_up(process, commands).await
+        self.catch_up(&mut engine.process, commands, drop).await
+    }
+
+    pub(super) async fn ask(
+        &self,
+        engine: &mut Connection<'_>,
+        turn: Turn<'_>,
+    ) -> Result<Answer, Fault> {
+        engine.process.send(&[Command::Go]).await?;
+        let (mut searches, mut nodes) = (Vec::new(), None);
+        let answer = |line: &str| {
+            match line.parse() {
+                Ok(Reply::Move(timed)) => return Some(Ok(timed)),
+                Ok(Reply::NodeStats { nodes: count, .. }) => nodes = Some(count),
+                Ok(
+                    Reply::Search { variation, eval, depth }
+                    | Reply::Book { variation, eval, depth },
+                ) => {
+                    searches.push((variation, eval, depth));
+                }
+                _ => {}
+            }
+            (line.split_whitespace().next() == Some("===")).then(|| Err(Fault::not_a_move(line)))
+        };
+        let TimedMove { played, eval: score, .. } = engine.process.expect(answer).await??;
+        let mut info = SearchInfo { score, nodes, ..SearchInfo::default() };
+        // An engine may have spoken of other moves too.
+        if let Some((variation, eval, depth)) =
+            searches.into_iter().rfind(|(variation, ..)| variation.first() == Some(&played))
+        {
+            (info.variation, info.score) = (variation, score.or(Some(eval)));
+            info.depth = Some(match depth {
+                Depth::Moves(moves) | Depth::Probable { moves, .. } => moves,
+                Depth::Outcome | Depth::Exact => turn.game.position().empties(),
+            });
+        }
+        Ok(Answer { played, info })
     }
 
     fn whole_game(&mut self, turn: Turn<'_>) -> Command {
@@ -96,12 +131,19 @@ impl Speaker {
         &mut self,
         process: &mut Process,
         mut commands: Vec<Command>,
+        mut listen: impl FnMut(Reply),
     ) -> Result<(), Fault> {
         self.pings += 1;
         commands.push(Command::Ping(self.pings.to_string()));
         process.send(&commands).await?;
-        let pong = Ok(Reply::Pong(self.pings.to_string()));
-        process.expect(|line| (line.parse() == pong).then_some(())).await
+        let pong = Reply::Pong(self.pings.to_string());
+        let is_pong = |line: &str| {
+            let reply: Reply = line.parse().ok()?;
+            let found = (reply == pong).then_some(());
+            listen(reply);
+            found
+        };
+        process.expect(is_pong).await
     }
 }
 
@@ -109,13 +151,4 @@ impl Speaker {
 fn in_whole_seconds(clock: Clock) -> Clock {
     let main = clock.remaining.as_millis().div_ceil(1000).max(1) as u64;
     Clock::new(Duration::from_secs(main), Duration::from_secs(clock.increment.as_secs()))
-}
-
-pub(super) async fn ask(process: &mut Process) -> Result<Answer, Fault> {
-    process.send(&[Command::Go]).await?;
-    let answer = |line: &str| match line.parse() {
-        Ok(Reply::Move(TimedMove { played, eval, .. })) => Some(Ok(Answer { played, score: eval })),
-        _ => (line.split_whitespace().next() == Some("===")).then(|| Err(Fault::not_a_move(line))),
-    };
-    process.expect(answer).await?
 }

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io;
 use std::ops::Range;
-use std::path::{self, Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -15,11 +14,12 @@ use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 
 use super::Fault;
-use super::warden::Warden;
+use super::process_group::ProcessGroup;
 use crate::protocol::{LineSplitter, excerpt};
 use crate::record::match_folder::End;
-use crate::text::{printable, printable_path};
-use crate::tournament::Entrant;
+use crate::text::printable;
+use crate::tournament::EngineConfig;
+use crate::tournament::program::{find_program, working_folder};
 
 /// What an engine may print between a command and its answer.
 const MAX_OUTPUT_MIB: usize = 4;
@@ -30,7 +30,7 @@ const GRACE: Duration = Duration::from_millis(500);
 pub(super) struct Process {
     name: String,
     child: Child,
-    warden: Warden,
+    group: ProcessGroup,
     stdin: ChildStdin,
     stdout: ChildStdout,
     chunk: Vec<u8>,
@@ -44,22 +44,21 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(entrant: &Entrant) -> io::Result<Self> {
-        let mut command = Command::new(program(entrant)?);
-        command.args(&entrant.cmd[1..]).kill_on_drop(true);
+    pub(super) fn spawn(config: &EngineConfig) -> io::Result<Self> {
+        let folder = working_folder(config)?;
+        let name = &config.cmd[0];
+        let mut command = Command::new(find_program(config, name).unwrap_or(name.into()));
+        command.args(&config.cmd[1..]).current_dir(folder).kill_on_drop(true);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(dir) = &entrant.dir {
-            command.current_dir(dir);
-        }
-        let warden = Warden::over(&mut command);
+        let group = ProcessGroup::around(&mut command);
         let mut child = command.spawn()?;
         let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
         let ((stdin, stdout), stderr) = pipes.expect("all three streams are piped");
         let stderr_tail = Tail::default();
         Ok(Self {
-            name: entrant.name.clone(),
+            name: config.name.clone(),
             child,
-            warden,
+            group,
             stdin,
             stdout,
             chunk: vec![0; CHUNK_BYTES],
@@ -77,9 +76,12 @@ impl Process {
     pub(super) async fn send(&mut self, commands: &[impl Display]) -> Result<(), Fault> {
         let mut text = String::new();
         for command in commands {
-            self.last_command = command.to_string();
-            tracing::info!("{} {} < {}", self.name, self.id(), self.last_command);
-            text.extend([&self.last_command, "\n"]);
+            let line = command.to_string();
+            tracing::info!("{} {} < {line}", self.name, self.id());
+            text.extend([&line, "\n"]);
+            if !line.is_empty() {
+                self.last_command = line;
+            }
         }
         self.printed_since_command = 0;
         match self.stdin.write_all(text.as_bytes()).await {
@@ -146,10 +148,10 @@ impl Process {
         self.child.id().unwrap_or_default()
     }
 
-    /// Asks the engine to leave, then makes sure. All three protocols spell it alike.
-    pub(super) async fn quit(mut self) {
+    /// Asks the engine to leave, then makes sure.
+    pub(super) async fn quit(mut self, command: &str) {
         let leave = async {
-            self.stdin.write_all(b"quit\n").await.ok();
+            self.stdin.write_all(format!("{command}\n").as_bytes()).await.ok();
             self.child.wait().await
         };
         timeout(GRACE, leave).await.ok();
@@ -159,7 +161,7 @@ impl Process {
     /// Ends the engine and whatever it started. Returns its last lines, stdout before stderr.
     pub(super) async fn kill(mut self) -> Vec<String> {
         self.child.start_kill().ok();
-        timeout(10 * GRACE, async { tokio::join!(self.warden.strike(), self.child.wait()) })
+        timeout(10 * GRACE, async { tokio::join!(self.group.kill(), self.child.wait()) })
             .await
             .ok();
         let unread = async {
@@ -171,18 +173,6 @@ impl Process {
         timeout(GRACE, unread).await.ok();
         self.stderr_reader.abort();
         [self.stdout_tail.lines(), self.stderr_tail.lines()].concat()
-    }
-}
-
-/// A program with a folder in its name is found from `dir`. Systems disagree on that if left to it.
-fn program(entrant: &Entrant) -> io::Result<PathBuf> {
-    let program = Path::new(&entrant.cmd[0]);
-    match &entrant.dir {
-        Some(dir) if !dir.is_dir() => {
-            Err(io::Error::other(format!("dir={} is not a folder", printable_path(dir))))
-        }
-        Some(dir) if program.components().count() > 1 => path::absolute(dir.join(program)),
-        _ => Ok(program.into()),
     }
 }
 

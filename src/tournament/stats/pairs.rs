@@ -1,21 +1,32 @@
-//! The results of one engine against another, and the Elo difference that they show.
+//! The results of one engine against another, and the difference in strength that they show.
 
 use serde::Serialize;
+use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::{Z_95, elo_of};
+use super::{ELO_SCALE, Estimate, Z_95, elo_of};
 
 /// The score of a pair that earned 0 to 4 half points.
 pub(super) const SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
+
+/// A few pairs say little of their own spread. So, after Agresti and Coull, every measure of doubt
+/// adds this many lost pairs and as many won. With these, intervals cover from two pairs up.
+const PADDING: f64 = 0.75;
 
 /// How many pairs earned each number of half points.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Pairs(pub(crate) [u64; 5]);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Rating {
-    pub(crate) elo: f64,
-    /// Half the width of the 95% interval.
-    pub(crate) error: f64,
+/// Of the pairs with their padding.
+struct Moments {
+    count: f64,
+    mean: f64,
+    variance: f64,
+}
+
+impl Moments {
+    fn standard_error(&self) -> f64 {
+        (self.variance / self.count).sqrt()
+    }
 }
 
 impl Pairs {
@@ -27,9 +38,8 @@ impl Pairs {
         self.0.iter().sum::<u64>() as f64
     }
 
-    fn mean_of(&self, value: impl Fn(f64) -> f64) -> f64 {
-        let total: f64 = self.0.iter().zip(SCORES).map(|(&n, score)| n as f64 * value(score)).sum();
-        total / self.count()
+    fn total(&self, value: impl Fn(f64) -> f64) -> f64 {
+        self.0.iter().zip(SCORES).map(|(&count, score)| count as f64 * value(score)).sum()
     }
 
     /// A clean sweep has no finite Elo, so a score stays half a draw away from 0 and 1.
@@ -39,23 +49,40 @@ impl Pairs {
     }
 
     pub(super) fn score(&self) -> f64 {
-        self.short_of_a_sweep(self.mean_of(|score| score))
-    }
-
-    /// Of one pair's score. Pairs that all came out alike do not prove that none can differ,
-    /// so they count as if one had been a game away.
-    pub(super) fn variance(&self) -> f64 {
-        let mean = self.mean_of(|score| score);
-        let variance = self.mean_of(|score| (score - mean).powi(2));
-        if variance > 0.0 { variance } else { SCORES[2].powi(2) / self.count() }
+        self.short_of_a_sweep(self.total(|score| score) / self.count())
     }
 
     /// `None` before the first pair.
-    pub(crate) fn rating(&self) -> Option<Rating> {
-        (self.count() > 0.0).then(|| {
-            let (score, reach) = (self.score(), Z_95 * (self.variance() / self.count()).sqrt());
-            let [low, high] = [score - reach, score + reach].map(|end| self.short_of_a_sweep(end));
-            Rating { elo: elo_of(score), error: (elo_of(high) - elo_of(low)) / 2.0 }
-        })
+    fn moments(&self) -> Option<Moments> {
+        let count = self.count() + 2.0 * PADDING;
+        let [mean, square] =
+            [1, 2].map(|power| (self.total(|it| it.powi(power)) + PADDING) / count);
+        (self.count() > 0.0).then_some(Moments { count, mean, variance: square - mean * mean })
+    }
+
+    /// Logistic Elo. Its interval is lopsided, so the error is the longer arm.
+    pub(crate) fn elo(&self) -> Option<Estimate> {
+        let moments = self.moments()?;
+        let (value, reach) = (elo_of(self.score()), Z_95 * moments.standard_error());
+        let arm = |end: f64| (elo_of(self.short_of_a_sweep(end)) - value).abs();
+        Some(Estimate { value, error: arm(moments.mean - reach).max(arm(moments.mean + reach)) })
+    }
+
+    /// The lead in standard deviations of a game, scaled to equal Elo where no game is drawn.
+    pub(crate) fn normalised_elo(&self) -> Option<Estimate> {
+        let (Moments { mean, variance, .. }, scale) = (self.moments()?, 2.0 * ELO_SCALE);
+        let value = scale * (mean - 0.5) / (2.0 * variance).sqrt();
+        Some(Estimate { value, error: scale * Z_95 / (2.0 * self.count()).sqrt() })
+    }
+
+    /// The chance that the engine is the stronger, from 0 to 1.
+    pub(crate) fn likelihood_of_superiority(&self) -> Option<f64> {
+        let moments = self.moments()?;
+        Some(Normal::standard().cdf((moments.mean - 0.5) / moments.standard_error()))
+    }
+
+    /// Of one pair's score.
+    pub(super) fn variance(&self) -> f64 {
+        self.moments().map_or(0.0, |moments| moments.variance)
     }
 }

@@ -1,25 +1,40 @@
 //! Ratings for a field of engines: the Bradley-Terry fit, with errors from the pairs.
 
-use super::{ELO_SCALE, Pairs, Rating, Z_95, expected_score};
+use super::{ELO_SCALE, Estimate, Pairs, Z_95, expected_score};
 
 /// Two engines by number, and the results of the first against the second.
 pub(crate) type Meeting = (usize, usize, Pairs);
 
 type Matrix = Vec<Vec<f64>>;
 
-/// Ratings with a mean of zero. `None` until finished pairs link every engine to the rest.
-pub(crate) fn ratings(engines: usize, meetings: &[Meeting]) -> Option<Vec<Rating>> {
+/// Ratings with a mean of zero, for the largest group of engines that finished pairs link.
+pub(crate) fn ratings(engines: usize, meetings: &[Meeting]) -> Vec<Option<Estimate>> {
+    let played = || meetings.iter().filter(|(.., pairs)| pairs.count() > 0.0);
+    let mut groups: Vec<usize> = (0..engines).collect();
+    for &(first, second, _) in played() {
+        let (kept, joining) = (groups[first], groups[second]);
+        groups.iter_mut().filter(|group| **group == joining).for_each(|group| *group = kept);
+    }
+    let members = |group| Vec::from_iter((0..engines).filter(|&engine| groups[engine] == group));
+    let linked = (0..engines).rev().map(members).max_by_key(Vec::len).unwrap_or_default();
+    let place = |engine| linked.binary_search(&engine).ok();
+    let within =
+        played().filter_map(|&(one, other, pairs)| Some((place(one)?, place(other)?, pairs)));
+    let fitted = fit(linked.len(), &within.collect::<Vec<_>>()).filter(|_| linked.len() > 1);
+    (0..engines).map(|engine| Some(fitted.as_ref()?[place(engine)?])).collect()
+}
+
+fn fit(engines: usize, meetings: &[Meeting]) -> Option<Vec<Estimate>> {
     const ROUNDS: usize = 60;
     /// Newton's method overshoots where the curve is flat.
     const LONGEST_STEP: f64 = 200.0;
-    let played = || meetings.iter().filter(|(.., pairs)| pairs.count() > 0.0);
     let mut elo = vec![0.0; engines];
     let mut response = Matrix::new();
     for _ in 0..ROUNDS {
         // The constant term holds the mean at zero.
         let mut information = vec![vec![1.0; engines]; engines];
         let mut surplus = vec![0.0; engines];
-        for &(first, second, pairs) in played() {
+        for &(first, second, pairs) in meetings {
             let expected = expected_score(elo[first] - elo[second]);
             for (one, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
                 let weight = pairs.count() * expected * (1.0 - expected);
@@ -39,9 +54,14 @@ pub(crate) fn ratings(engines: usize, meetings: &[Meeting]) -> Option<Vec<Rating
         let share = |&(first, second, pairs): &Meeting| {
             (row[first] - row[second]).powi(2) * pairs.count() * pairs.variance()
         };
-        Z_95 * ELO_SCALE * played().map(share).sum::<f64>().sqrt()
+        Z_95 * ELO_SCALE * meetings.iter().map(share).sum::<f64>().sqrt()
     };
-    Some(elo.iter().zip(&response).map(|(&elo, row)| Rating { elo, error: error(row) }).collect())
+    Some(
+        elo.iter()
+            .zip(&response)
+            .map(|(&value, row)| Estimate { value, error: error(row) })
+            .collect(),
+    )
 }
 
 /// Gauss-Jordan elimination in place, which needs no pivoting on a positive definite matrix.

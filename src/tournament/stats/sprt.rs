@@ -1,22 +1,53 @@
-//! The generalised sequential probability ratio test, in logistic Elo.
+//! The generalised sequential probability ratio test, on logistic Elo or on the mean margin.
 //!
-//! Each hypothesis fixes only the mean score. It is represented by the likeliest
-//! distribution with that mean (Van den Bergh's method), and Wald's bounds apply.
+//! Each hypothesis fixes only a mean. It is represented by the likeliest distribution with that
+//! mean (Van den Bergh's method), and Wald's bounds apply.
+
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
 use super::pairs::SCORES;
-use super::{Pairs, expected_score};
+use super::{Margins, Pairs, expected_score};
 
-/// H0: the first engine is `elo0` stronger. H1: it is `elo1` stronger.
+/// The first engine's lead under H0 and under H1.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Hypotheses {
+    Elo {
+        elo0: f64,
+        elo1: f64,
+    },
+    /// A game.
+    Discs {
+        discs0: f64,
+        discs1: f64,
+    },
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Sprt {
-    pub(crate) elo0: f64,
-    pub(crate) elo1: f64,
+    #[serde(flatten)]
+    pub(crate) hypotheses: Hypotheses,
     /// The chance of accepting H1 when H0 is true.
     pub(crate) alpha: f64,
     /// The chance of accepting H0 when H1 is true.
     pub(crate) beta: f64,
+}
+
+impl Default for Sprt {
+    fn default() -> Self {
+        Self { hypotheses: Hypotheses::Elo { elo0: 0.0, elo1: 10.0 }, alpha: 0.05, beta: 0.05 }
+    }
+}
+
+impl fmt::Display for Sprt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.hypotheses {
+            Hypotheses::Elo { elo0, elo1 } => write!(f, "SPRT [{elo0}, {elo1}]"),
+            Hypotheses::Discs { discs0, discs1 } => write!(f, "SPRT [{discs0}, {discs1}] discs"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,23 +59,39 @@ pub(crate) enum Verdict {
     H1,
 }
 
+/// For the first engine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PairResult {
+    pub(crate) half_points: u8,
+    /// The mean of the two margins.
+    pub(crate) discs: f64,
+}
+
 /// A test in progress.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(crate) struct Evidence {
     #[serde(skip)]
     pairs: Pairs,
+    #[serde(skip)]
+    margins: Margins,
     pub(crate) llr: f64,
+    /// How many pairs it took.
+    pub(crate) llr_pairs: u64,
     pub(crate) verdict: Verdict,
 }
 
 impl Sprt {
     pub(crate) fn check(&self) -> Result<(), &'static str> {
-        if !(-1000.0 <= self.elo0 && self.elo0 < self.elo1 && self.elo1 <= 1000.0) {
-            Err("elo0 must be less than elo1, and both between -1000 and 1000")
-        } else if ![self.alpha, self.beta].iter().all(|&rate| 0.0 < rate && rate < 0.5) {
-            Err("alpha and beta must be above 0 and below 0.5")
-        } else {
-            Ok(())
+        let in_order = |low: f64, high: f64, most: f64| -most <= low && low < high && high <= most;
+        match self.hypotheses {
+            Hypotheses::Elo { elo0, elo1 } if !in_order(elo0, elo1, 1000.0) => {
+                Err("elo0 must be less than elo1, and both between -1000 and 1000")
+            }
+            Hypotheses::Discs { discs0, discs1 } if !in_order(discs0, discs1, 64.0) => {
+                Err("discs0 must be less than discs1, and both between -64 and 64")
+            }
+            _ if [self.alpha, self.beta].iter().all(|&rate| 0.0 < rate && rate < 0.5) => Ok(()),
+            _ => Err("alpha and beta must be above 0 and below 0.5"),
         }
     }
 
@@ -54,12 +101,17 @@ impl Sprt {
     }
 
     /// Adds a pair. A verdict is final: later pairs change nothing.
-    pub(crate) fn weigh(&self, evidence: &mut Evidence, half_points: u8) {
+    pub(crate) fn weigh(&self, evidence: &mut Evidence, pair: PairResult) {
         if evidence.verdict != Verdict::Undecided {
             return;
         }
-        evidence.pairs.add(half_points);
-        evidence.llr = self.llr(evidence.pairs);
+        evidence.pairs.add(pair.half_points);
+        evidence.margins.add(pair.discs);
+        evidence.llr_pairs += 1;
+        evidence.llr = match self.hypotheses {
+            Hypotheses::Elo { elo0, elo1 } => elo_llr(evidence.pairs, elo0, elo1),
+            Hypotheses::Discs { discs0, discs1 } => evidence.margins.llr(discs0, discs1),
+        };
         let (lower, upper) = self.bounds();
         if evidence.llr <= lower {
             evidence.verdict = Verdict::H0;
@@ -67,13 +119,13 @@ impl Sprt {
             evidence.verdict = Verdict::H1;
         }
     }
+}
 
-    pub(super) fn llr(&self, pairs: Pairs) -> f64 {
-        // Keeps every result possible, so that some distribution has any mean.
-        const UNSEEN: f64 = 1e-3;
-        let counts = pairs.0.map(|count| (count as f64).max(UNSEEN));
-        misfit(counts, expected_score(self.elo0)) - misfit(counts, expected_score(self.elo1))
-    }
+pub(super) fn elo_llr(pairs: Pairs, elo0: f64, elo1: f64) -> f64 {
+    // Keeps every result possible, so that some distribution has any mean.
+    const UNSEEN: f64 = 1e-3;
+    let counts = pairs.0.map(|count| (count as f64).max(UNSEEN));
+    misfit(counts, expected_score(elo0)) - misfit(counts, expected_score(elo1))
 }
 
 /// How much log likelihood is lost by holding the distribution to `mean`.

@@ -66,11 +66,12 @@ fn a_torn_last_line_is_played_again_and_other_damage_is_refused() {
 fn other_settings_for_the_same_folder_are_refused() {
     let arena = Arena::new();
     arena.write("book.txt", "f5d6");
-    let args = format!("match {DUEL} --games 2 --seed 1 --out run");
+    let args = format!("match {DUEL} --games 4 --seed 1 --out run");
     arena.summary(&args);
     let before = arena.read(GAMES);
     for (change, difference) in [
-        ("--games 4", "games is 2, not 4"),
+        ("--games 2", "games is 4, not 2"),
+        ("--adjudicate 8", "adjudicate is null, not 8"),
         ("--seed 2", "the seed of the openings is 1, not 2"),
         ("--tc 5", "engines 1 time is null"),
         ("--each nodes=5", "engines 1 nodes is null, not 5"),
@@ -102,7 +103,7 @@ fn a_second_run_in_a_busy_folder_is_refused_but_a_report_is_not() {
 fn a_full_disk_stops_the_match_and_keeps_the_finished_games() {
     let arena = Arena::new();
     let args = format!("match {DUEL} --games 40 --concurrency 2 --out run");
-    let stopped = arena.shell(&format!("ulimit -f 16; outflank {args}"));
+    let stopped = arena.shell(&format!("ulimit -f 32; outflank {args}"));
     stopped.assert_fails(1, "cannot write run/games.jsonl");
     let kept = arena.games(&["run"]);
     assert_played_out(&kept, "");
@@ -150,8 +151,7 @@ fn the_recipe_for_gnu_parallel_runs() {
 #[test]
 fn a_folder_of_version_1_opens_and_resumes_with_its_own_openings() {
     let arena = Arena::new();
-    arena.write("run/match.json", include_str!("version-1/match.json"));
-    arena.write(GAMES, include_str!("version-1/games.jsonl"));
+    arena.write_version_1("run");
     let first = &arena.summary("report run")["engines"][0];
     assert_eq!(json!([first["wins"], first["draws"], first["losses"]]), json!([2, 0, 1]));
     let engines = "--engine name=deep depth=4 tc=60+0.5 option.threads=1 proto=ugi \

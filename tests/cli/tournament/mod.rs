@@ -1,15 +1,30 @@
-//! `match` and `report`. The scripted engines need a POSIX shell.
+//! Commands that run engines. Scripted ones need a POSIX shell, so only `portable` runs everywhere.
+#![cfg_attr(not(unix), allow(dead_code))]
 
+#[cfg(unix)]
 mod faults;
+#[cfg(unix)]
 mod folders;
+#[cfg(unix)]
+mod growth;
+#[cfg(unix)]
+mod identity;
+#[cfg(unix)]
 mod play;
+mod portable;
+#[cfg(unix)]
 mod protocols;
+#[cfg(unix)]
 mod refusals;
+#[cfg(unix)]
+mod reports;
+#[cfg(unix)]
+mod setup;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -44,10 +59,24 @@ impl Arena {
         fs::write(self.path(name), content).unwrap();
     }
 
+    fn write_program(&self, name: &str, script: &str) {
+        self.write(name, format!("#!/bin/sh\n{script}\n"));
+        // By another process, so that no thread of this one has the file open when it is run.
+        let name = shell_words::quote(name);
+        self.shell(&format!("cp {name} new.tmp; chmod +x new.tmp; mv new.tmp {name}")).success();
+    }
+
+    /// A folder as the first release left it, with three of its six games played.
+    fn write_version_1(&self, name: &str) {
+        self.write(&format!("{name}/match.json"), include_str!("version-1/match.json"));
+        self.write(&format!("{name}/games.jsonl"), include_str!("version-1/games.jsonl"));
+    }
+
     fn inside(&self, mut command: Command) -> Command {
-        let folder = Path::new(BINARY).parent().unwrap().display();
-        let path = format!("{folder}:{}:/usr/games", std::env::var("PATH").unwrap());
-        command.current_dir(&self.0).env("PATH", path);
+        let usual = env::var_os("PATH").unwrap_or_default();
+        let own = Path::new(BINARY).with_file_name("");
+        let path = [own].into_iter().chain(env::split_paths(&usual)).chain(["/usr/games".into()]);
+        command.current_dir(&self.0).env("PATH", env::join_paths(path).unwrap());
         command
     }
 
@@ -92,7 +121,8 @@ fn timeless(value: impl Into<Value>) -> Value {
     match value.into() {
         Value::Array(items) => items.into_iter().map(timeless).collect(),
         Value::Object(fields) => {
-            let kept = fields.into_iter().filter(|(key, _)| !key.starts_with("seconds"));
+            let kept =
+                fields.into_iter().filter(|(key, _)| !key.starts_with("seconds") && key != "date");
             kept.map(|(key, value)| (key, timeless(value))).collect()
         }
         plain => plain,
@@ -106,6 +136,10 @@ fn wait_until(mut condition: impl FnMut() -> bool) {
         assert!(began.elapsed() < Duration::from_secs(120), "it never happened");
         std::thread::sleep(Duration::from_millis(2));
     }
+}
+
+fn number(value: &Value) -> f64 {
+    value.as_f64().unwrap()
 }
 
 fn moves(game: &Value) -> Vec<&str> {

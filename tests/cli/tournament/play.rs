@@ -4,11 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use super::{Arena, DUEL, QUICK, assert_played_out, moves, timeless};
-
-fn number(value: &Value) -> f64 {
-    value.as_f64().unwrap()
-}
+use super::{Arena, DUEL, QUICK, assert_played_out, moves, number, timeless};
 
 #[test]
 fn each_opening_is_played_with_both_colours_and_the_summary_adds_up() {

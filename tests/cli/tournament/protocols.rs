@@ -83,6 +83,16 @@ fn ugi_gets_options_limits_and_its_own_word_for_a_pass() {
 }
 
 #[test]
+fn uci_gets_its_own_words() {
+    let heard = heard("f5d6", "proto=uci tc=1:00+1 depth=1", "");
+    assert!(heard.starts_with("uci\n") && !heard.contains("ugi"), "{heard}");
+    assert_says(
+        &heard,
+        &["ucinewgame\n", "go btime 60000 wtime 60000 binc 1000 winc 1000 depth 1"],
+    );
+}
+
+#[test]
 fn nboard_gets_the_depth_once_and_a_fractional_clock_in_whole_seconds() {
     let heard = heard(BEFORE_A_PASS, "proto=nboard depth=2 tc=20.25+1.5 option.contempt=0", "");
     assert_eq!(heard.matches("set depth 2\n").count(), 1);

@@ -1,6 +1,19 @@
 //! Lists of `KEY=VALUE` words.
 
+use clap::{Arg, ArgAction, ArgMatches};
+
 use crate::text::printable;
+
+/// An option that takes a list, and may be given again.
+pub(super) fn list(name: &'static str) -> Arg {
+    Arg::new(name).long(name).value_name("KEY=VALUE").num_args(1..).action(ArgAction::Append)
+}
+
+/// The words of each use of such an option.
+pub(super) fn lists(matches: &ArgMatches, name: &str) -> Vec<Vec<String>> {
+    let lists = matches.get_occurrences::<String>(name).into_iter().flatten();
+    lists.map(|words| words.cloned().collect()).collect()
+}
 
 /// Gives each pair to `take`. An error is prefixed with the word that caused it.
 pub(super) fn read(

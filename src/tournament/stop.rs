@@ -1,13 +1,13 @@
-//! The request to stop a match, from a signal or from any table.
+//! The request to stop a match, from a signal or from any game slot.
 
 use tokio::sync::watch;
 
 use crate::jobs::Signals;
 
 #[derive(Default)]
-pub(super) struct Halt(watch::Sender<bool>);
+pub(super) struct StopFlag(watch::Sender<bool>);
 
-impl Halt {
+impl StopFlag {
     pub(super) fn request(&self) {
         self.0.send_replace(true);
     }
@@ -16,7 +16,7 @@ impl Halt {
         *self.0.borrow()
     }
 
-    /// Runs `work`, and abandons it if a halt comes first.
+    /// Runs `work`, and abandons it if a stop comes first.
     pub(super) async fn unless<T>(
         &self,
         signals: &mut Signals,
@@ -26,7 +26,7 @@ impl Halt {
         tokio::select! {
             biased;
             () = signals.next() => self.request(),
-            _ = requested.wait_for(|&halted| halted) => {}
+            _ = requested.wait_for(|&stopped| stopped) => {}
             done = work => return Some(done),
         }
         None

@@ -1,0 +1,50 @@
+//! `outflank report`.
+
+use std::path::PathBuf;
+
+use super::{refuse_forfeits, sprt};
+use crate::cli::{Failure, Files, Options};
+use crate::tournament;
+
+/// Sum up the folders of one match, or rate the engines of several
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    /// The --out folder of a match, or of each of its shards
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+
+    /// Make one rating list from different matches, by the engines' names
+    #[arg(long, conflicts_with = "sprt")]
+    pool: bool,
+
+    /// Apply this sequential test, with the keys of match --sprt, in place of the match's own
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    sprt: Option<Vec<String>>,
+
+    /// Exit with status 1 if any game was forfeited
+    #[arg(long)]
+    strict: bool,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  outflank report run1 --sprt discs0=0 discs1=0.5
+  outflank report --json shard-*
+  outflank report --pool run1 run2";
+
+impl Args {
+    pub(super) fn files(&self) -> Files {
+        Files::default().reading(&self.folders)
+    }
+}
+
+pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
+    let sprt = args.sprt.as_deref().map(sprt::parse).transpose().map_err(Failure::usage)?;
+    let summary = match args.pool {
+        true => tournament::pool(&args.folders)?,
+        false => tournament::merge(&args.folders, sprt)?,
+    };
+    let printed = options.print(&summary);
+    refuse_forfeits(&summary, args.strict).and(printed)
+}
