@@ -108,7 +108,7 @@ fn files_of(input: &Path) -> Vec<PathBuf> {
         Vec::from_iter(entries.map(|entry| entry.path()).filter(has_one))
     };
     let mut files = vec![input.into(), input.join(PLAN), input.join(GAMES)];
-    files.extend(with_ending(input, &["games"]));
+    files.extend(with_ending(input, &["games", "ggf"]));
     if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wtb")) {
         files.extend(with_ending(&Path::new(".").join(input).with_file_name(""), &["jou", "trn"]));
     }

@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
+use encoding_rs::Encoding;
 use serde::Serialize;
 
 use super::{Failure, print_line};
@@ -15,6 +16,7 @@ use crate::book::{Book, BookError};
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
+use crate::jobs::notice;
 use crate::kernel::{Cpu, CpuError};
 use crate::record::{ReadError, Reader, parse_line};
 
@@ -27,7 +29,7 @@ pub(super) struct Options {
     #[arg(value_parser = count_up_to(MAX_THREADS))]
     pub(super) threads: Option<usize>,
 
-    /// Table size, claimed on first use [default: 256]
+    /// The most that the table may take; it is claimed on first use [default: 256]
     #[arg(long, global = true, value_name = "MIB", value_parser = count_up_to(MAX_HASH_MIB))]
     pub(super) hash: Option<usize>,
 
@@ -57,7 +59,8 @@ pub(super) struct Options {
     #[arg(long, global = true)]
     ponder: bool,
 
-    /// Make every random choice repeatable [default: from the system]
+    /// Make every random choice repeatable [default: random in play and `train play`, 0 in the
+    /// other steps of `train`]
     #[arg(long, global = true, value_name = "N")]
     pub(super) seed: Option<u64>,
 
@@ -76,6 +79,10 @@ pub(super) struct Options {
     /// standard, edge-capture, no-pass or edge-capture,no-pass [default: standard]
     #[arg(long = "rules", global = true, value_name = "LIST")]
     pub(super) rules_asked: Option<RuleSet>,
+
+    /// Of files of games, such as shift_jis or windows-1252 [default: told from the text]
+    #[arg(long, global = true, value_name = "NAME", value_parser = encoding)]
+    pub(super) encoding: Option<&'static Encoding>,
 
     /// Append every line in and out, and search summaries, to FILE
     #[arg(long, global = true, value_name = "FILE")]
@@ -153,7 +160,13 @@ impl Options {
     }
 
     pub(super) fn reader(&self, path: &Path) -> Result<Reader, ReadError> {
-        Reader::open(path, self.size, self.rule_set())
+        // A command may open a file twice, or open dozens from one folder.
+        static NOTED: Once = Once::new();
+        let reader = Reader::open(path, self.size, self.rule_set())?.with_encoding(self.encoding);
+        if let Some(note) = reader.note() {
+            NOTED.call_once(|| notice(format_args!("note: {note}")));
+        }
+        Ok(reader)
     }
 
     /// Prints one result, as text or as JSON.
@@ -179,6 +192,13 @@ pub(super) fn discs(text: &str) -> Result<f64, String> {
 fn number_up_to(most: f64, unit: &str, text: &str) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
     number.ok_or_else(|| format!("expected a number of {unit} from 0 to {most}, such as 0.5"))
+}
+
+/// Knows the names that browsers do, and Windows' own for Japanese.
+fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
+    let name = name.to_lowercase().replace("cp932", "ms932").replace("latin-1", "latin1");
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .ok_or("expected a name such as utf-8, utf-16le, shift_jis, gbk or windows-1252")
 }
 
 fn tier(text: &str) -> Result<Cpu, CpuError> {

@@ -1,48 +1,79 @@
-//! Text from the bytes that editors really save.
+//! Text from bytes. `chardetng` names the encoding unless the user or the file does, and
+//! `encoding_rs` reads it.
 
-/// What Windows puts at 0x80 to 0x9f, where Latin-1 has only control characters.
-const WINDOWS_LETTERS: &str = "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ";
+use std::mem;
 
-pub(super) fn latin(byte: u8) -> char {
-    let windows = byte.checked_sub(0x80).and_then(|at| WINDOWS_LETTERS.chars().nth(at.into()));
-    windows.unwrap_or(byte.into())
-}
+use chardetng::EncodingDetector;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
-#[derive(Clone, Copy)]
-enum Encoding {
-    /// UTF-8, with Latin-1 for each byte that is not valid UTF-8.
-    Bytes,
-    Utf16(fn([u8; 2]) -> u16),
-}
+/// No more than this waits for the end of its line.
+const MOST_HELD: usize = 1 << 16;
 
 /// Takes a file in pieces, cut anywhere. Every line comes out ended by LF.
+#[derive(Default)]
 pub(super) struct Decoder {
-    encoding: Encoding,
-    /// The start of a character whose end has not come yet.
+    /// `None` while all is ASCII.
+    decoder: Option<encoding_rs::Decoder>,
+    /// Whether the encoding is that of the whole file, whatever its games say.
+    is_fixed: bool,
+    /// The start of a line, since an encoding is told from whole lines.
     held: Vec<u8>,
     after_carriage_return: bool,
 }
 
 impl Decoder {
-    /// The first two bytes of the file give the encoding.
+    /// `head` is the first two bytes of the file. UTF-16 is known by them, with a mark or without.
     pub(super) fn new(head: &[u8]) -> Self {
-        let encoding = match head {
-            [0xff, 0xfe, ..] | [_, 0, ..] => Encoding::Utf16(u16::from_le_bytes),
-            [0xfe, 0xff, ..] | [0, _, ..] => Encoding::Utf16(u16::from_be_bytes),
-            _ => Encoding::Bytes,
-        };
-        Self { encoding, held: Vec::new(), after_carriage_return: false }
+        match head {
+            [0xff, 0xfe] | [_, 0] => Self::of(UTF_16LE),
+            [0xfe, 0xff] | [0, _] => Self::of(UTF_16BE),
+            _ => Self::default(),
+        }
+    }
+
+    pub(super) fn of(encoding: &'static Encoding) -> Self {
+        Self { decoder: Some(encoding.new_decoder()), is_fixed: true, ..Self::default() }
     }
 
     /// Adds the text of `bytes` to `out`. No bytes mean the end of the file.
     pub(super) fn decode(&mut self, bytes: &[u8], out: &mut String) {
         let last = bytes.is_empty();
-        self.held.extend(bytes);
-        let (text, used) = match self.encoding {
-            Encoding::Bytes => from_bytes(&self.held, last),
-            Encoding::Utf16(join) => from_utf16(&self.held, join, last),
+        let line_end = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'));
+        let ready = match line_end {
+            _ if last || self.is_fixed || self.held.len() > MOST_HELD => bytes.len(),
+            Some(end) => end + 1,
+            None => return self.held.extend(bytes),
         };
-        self.held.drain(..used);
+        let mut lines = mem::replace(&mut self.held, bytes[ready..].into());
+        lines.extend(&bytes[..ready]);
+        if let Some((encoding, _)) = Encoding::for_bom(&lines).filter(|_| self.decoder.is_none()) {
+            (self.decoder, self.is_fixed) = (Some(encoding.new_decoder()), true);
+        }
+        let mut from = 0;
+        for (at, encoding) in if self.is_fixed { Vec::new() } else { sgf_charsets(&lines) } {
+            self.push(&lines[from..at], false, out);
+            (self.decoder, from) = (Some(encoding.new_decoder()), at);
+        }
+        self.push(&lines[from..], last, out);
+        out.extend(last.then_some('\n'));
+    }
+
+    fn push(&mut self, bytes: &[u8], last: bool, out: &mut String) {
+        if self.decoder.is_none() && !bytes.is_ascii() {
+            let mut detector = EncodingDetector::new();
+            detector.feed(bytes, false);
+            self.decoder = Some(detector.guess(None, true).new_decoder());
+        }
+        let Some(decoder) = &mut self.decoder else {
+            return self.push_lines(&String::from_utf8_lossy(bytes), out);
+        };
+        let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a piece is small");
+        let mut text = String::with_capacity(room);
+        _ = decoder.decode_to_string(bytes, &mut text, last);
+        self.push_lines(&text, out);
+    }
+
+    fn push_lines(&mut self, text: &str, out: &mut String) {
         for piece in text.split_inclusive('\r') {
             let piece = match piece.strip_prefix('\n') {
                 Some(rest) if self.after_carriage_return => rest,
@@ -54,37 +85,26 @@ impl Decoder {
                 None => out.push_str(piece),
             }
         }
-        if last {
-            out.push('\n');
-        }
     }
 }
 
-/// The text, and how many bytes it took.
-fn from_bytes(bytes: &[u8], last: bool) -> (String, usize) {
-    if let Ok(text) = str::from_utf8(bytes) {
-        return (text.into(), bytes.len());
-    }
-    let (mut text, mut used) = (String::with_capacity(bytes.len()), 0);
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        used += chunk.valid().len();
-        if last || used + chunk.invalid().len() < bytes.len() {
-            text.extend(chunk.invalid().iter().copied().map(latin));
-            used += chunk.invalid().len();
+/// Where each SGF game with a `CA` property starts, and the encoding that this names.
+fn sgf_charsets(bytes: &[u8]) -> Vec<(usize, &'static Encoding)> {
+    const LONGEST_LABEL: usize = 24;
+    let mut charsets = Vec::new();
+    let mut game = None;
+    for at in (0..bytes.len()).filter(|&at| matches!(bytes[at], b'(' | b'[')) {
+        let (before, after) = (&bytes[..at], &bytes[at + 1..]);
+        if bytes[at] == b'(' {
+            let stands_alone = matches!(before.last(), None | Some(b'\n' | b'\r' | b')'));
+            game =
+                (stands_alone && after.trim_ascii_start().starts_with(b";")).then_some(at).or(game);
+        } else if let [.., b']' | b';' | b' ' | b'\t' | b'\n' | b'\r', b'C', b'A'] = before {
+            let end = after.iter().take(LONGEST_LABEL).position(|&byte| byte == b']');
+            let named = end.and_then(|end| Encoding::for_label_no_replacement(&after[..end]));
+            // A label that can be read as ASCII is not in UTF-16, whatever it says.
+            charsets.extend(game.take().zip(named.map(Encoding::output_encoding)));
         }
     }
-    (text, used)
-}
-
-fn from_utf16(bytes: &[u8], join: fn([u8; 2]) -> u16, last: bool) -> (String, usize) {
-    let (pairs, odd) = bytes.as_chunks();
-    let mut units: Vec<u16> = pairs.iter().copied().map(join).collect();
-    let opens_pair = |unit: &mut u16| (0xd800..0xdc00).contains(unit);
-    if last {
-        units.extend(odd.iter().copied().map(u16::from));
-    } else {
-        units.pop_if(opens_pair);
-    }
-    (String::from_utf16_lossy(&units), bytes.len().min(2 * units.len()))
+    charsets
 }

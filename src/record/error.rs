@@ -36,6 +36,20 @@ pub(crate) enum RecordError {
     Prose(Excerpt),
     #[error("{found} {why}")]
     Ambiguous { found: Excerpt, why: &'static str },
+    #[error("nothing says who is to move; add a line such as \"Black to move\" below the board")]
+    NoSideLine,
+    #[error("row {0} of the board is missing, or does not have {1} cells")]
+    BoardRow(usize, Size),
+    #[error("the board has more than {0} rows")]
+    ExtraRow(Size),
+    #[error("the score sheet has {count} squares with the number {number}")]
+    SheetNumber { number: u32, count: usize },
+    #[error("the row has {found} cells but the header has {wanted}; a cell may lack its quotes")]
+    RowLength { found: usize, wanted: usize },
+    #[error("no cell of the row holds moves")]
+    NoMoves,
+    #[error("a quote in the row is not closed")]
+    OpenQuote,
     #[error("the record is cut short")]
     CutShort,
     #[error("{0} is not supported: only Othello on sizes 4, 6 and 8 is, with most discs winning")]

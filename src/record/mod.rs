@@ -5,8 +5,8 @@
 //! and `window` to `stream`, which finds each record's extent and calls its format's parser.
 
 mod brackets;
+mod classify;
 mod decode;
-mod draft;
 mod error;
 pub(crate) mod ggf;
 mod json;
@@ -15,6 +15,7 @@ pub(crate) mod match_folder;
 mod output;
 mod pgn;
 mod position;
+mod prose;
 mod reader;
 #[allow(clippy::module_inception)]
 mod record;
@@ -27,6 +28,7 @@ mod tests;
 mod text;
 mod time;
 mod transcript;
+mod typed;
 mod window;
 mod wthor;
 
@@ -39,13 +41,16 @@ pub(crate) use reader::{Entry, ReadError, Reader};
 pub(crate) use record::{Ending, Note, PerfectPlay, Player, Record};
 pub(crate) use table::{Cell, csv_row};
 pub(crate) use text::plain;
-pub(crate) use transcript::{format_transcript, parse_transcript};
+pub(crate) use transcript::format_transcript;
 
 /// The longest record or line, in bytes of UTF-8.
 const MAX_RECORD: usize = 1 << 20;
 
 /// The deepest nesting of brackets: room for a variation at every move and pass of a game.
 const MAX_NESTING: usize = 128;
+
+/// One record, good or bad.
+type Parsed = Result<Record, BadRecord>;
 
 pub(crate) type Source = Box<dyn std::io::Read + Send>;
 

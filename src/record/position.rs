@@ -2,6 +2,7 @@
 
 use super::RecordError;
 use super::error::Excerpt;
+use super::result::color;
 use super::text::plain;
 use crate::board::{Color, Position, RuleSet, Rules, Size, squares};
 
@@ -12,6 +13,10 @@ pub(crate) fn parse_position(
     set: RuleSet,
 ) -> Result<Position, RecordError> {
     let letters: String = text.chars().map(plain).filter(|&letter| letter != ' ').collect();
+    let letters = match is_in_digits(&letters) {
+        true => letters.replace('0', "X").replace('1', "O"),
+        false => letters,
+    };
     let (cells, side) = split_side(read_cells(abbreviate_side(&letters))?)?;
     let found = size_with(cells.len()).ok_or(RecordError::CellCount(cells.len()))?;
     if let Some(wanted) = size.filter(|&wanted| wanted != found) {
@@ -29,7 +34,29 @@ pub(super) fn looks_like_position(text: &str) -> bool {
     const SAMPLE: usize = 24;
     let letters = text.chars().map(plain).filter(|&letter| letter != ' ').take(SAMPLE);
     let cells = letters.clone().filter(|&letter| cell(letter).is_some()).count();
-    4 * cells > 3 * letters.count()
+    4 * cells > 3 * letters.clone().count()
+        || (cells > 0 && is_in_digits(&String::from_iter(letters)))
+}
+
+/// Whether `word` is a whole board with some disc on it, and perhaps the side to move.
+pub(super) fn is_cells(word: &str) -> bool {
+    let is_board = |length| size_with(length).is_some();
+    (is_board(word.len()) || is_board(word.len().saturating_sub(1)))
+        && word.contains(|letter| cell(letter) != Some(None))
+        && (word.chars().all(|letter| cell(letter).is_some())
+            || word.bytes().rev().skip(1).all(is_digit_cell))
+}
+
+/// Egaroucid writes `0` for black and `1` for white. Among letters, either is a slip.
+fn is_in_digits(letters: &str) -> bool {
+    let cells = letters.bytes().take_while(|&byte| is_digit_cell(byte)).count();
+    cells >= 16
+        && letters[..cells].contains(['0', '1'])
+        && (letters.len() <= cells + 1 || color(&letters[cells..]).is_some())
+}
+
+fn is_digit_cell(byte: u8) -> bool {
+    matches!(byte, b'0' | b'1' | b'.' | b'-')
 }
 
 type Cell = Option<Color>;
@@ -100,6 +127,8 @@ mod tests {
             "---- -O*- -*O- ---- o",
             ".....wb..bw.....\tW",
             "-----ox--xo----- White",
+            ".....10..01..... 1",
+            "-----10--01-----O",
             "－－－－－ＯＸ－－ＸＯ－－－－－　Ｏ",
         ] {
             assert_eq!(read(text, None), "-----OX--XO----- O", "{text}");

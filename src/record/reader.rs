@@ -1,12 +1,14 @@
 //! The records of a file, one at a time and in bounded memory, whatever its format.
 
 use std::fmt;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::Encoding;
 
 use super::decode::Decoder;
-use super::stream::{Found, Stream};
+use super::stream::{Found, Pace, Stream};
 use super::window::Window;
 use super::wthor::{self, Archive, Header};
 use super::{BadRecord, Record, RecordError, Source, match_folder};
@@ -63,7 +65,7 @@ pub(crate) struct Entry {
 }
 
 enum Records {
-    Text(Stream),
+    Text(Box<Stream>),
     Wthor(Archive),
     /// After a failure to read.
     Ended,
@@ -73,12 +75,16 @@ enum Records {
 pub(crate) struct Reader {
     file: String,
     records: Records,
+    /// The other files of a folder, the last first.
+    later: Vec<PathBuf>,
     size: Option<Size>,
+    set: RuleSet,
+    encoding: Option<&'static Encoding>,
     count: u64,
 }
 
 impl Reader {
-    /// Opens a file, a match folder, or standard input for `-`.
+    /// Opens a file, a folder, or standard input for `-`.
     pub(crate) fn open(path: &Path, size: Option<Size>, set: RuleSet) -> Result<Self, ReadError> {
         if path == Path::new("-") {
             return Self::new("standard input".into(), Ok(Box::new(io::stdin())), None, size, set);
@@ -86,12 +92,16 @@ impl Reader {
         Self::open_file(path, size, set)
     }
 
-    /// Opens a file or a match folder, whatever its name.
+    /// Opens a file, a match folder or a folder of GGF files, whatever its name.
     pub(crate) fn open_file(
         path: &Path,
         size: Option<Size>,
         set: RuleSet,
     ) -> Result<Self, ReadError> {
+        let mut later = ggf_files(path);
+        if let Some(first) = later.pop() {
+            return Ok(Self { later, ..Self::open_file(&first, size, set)? });
+        }
         let source =
             if path.is_dir() { match_folder::open_games(path, set) } else { File::open(path) };
         let source = source.map(|file| Box::new(file) as Source);
@@ -107,16 +117,34 @@ impl Reader {
         set: RuleSet,
     ) -> Result<Self, ReadError> {
         match source.and_then(|source| recognise(source, folder, size, set)) {
-            Ok(records) => Ok(Self { file, records, size, count: 0 }),
+            Ok(records) => {
+                Ok(Self { file, records, later: Vec::new(), size, set, encoding: None, count: 0 })
+            }
             Err(cause) => Err(ReadError::Io { file, cause }),
         }
+    }
+
+    /// Takes the text to be in `encoding`, if one is given. Nothing may have been read yet.
+    pub(crate) fn with_encoding(mut self, encoding: Option<&'static Encoding>) -> Self {
+        match (&mut self.records, encoding) {
+            (Records::Text(stream), Some(it)) => stream.window.decode_with(Decoder::of(it)),
+            (Records::Wthor(archive), Some(it)) => archive.encoding = it,
+            _ => {}
+        }
+        Self { encoding, ..self }
+    }
+
+    /// What the user should know about the file as a whole.
+    pub(crate) fn note(&self) -> Option<String> {
+        let Records::Wthor(archive) = &self.records else { return None };
+        archive.note().map(|note| format!("{}: {note}", self.file))
     }
 
     /// If `wanted`, ends each transcript with its line, since the writer may be waiting for an
     /// answer before it sends the next.
     pub(crate) fn answering_each_line(mut self, wanted: bool) -> Self {
-        if let Records::Text(stream) = &mut self.records {
-            stream.joins_lines = !wanted;
+        if wanted && let Records::Text(stream) = &mut self.records {
+            stream.pace = stream.pace.max(Pace::LineByLine);
         }
         self
     }
@@ -124,8 +152,8 @@ impl Reader {
     /// If `wanted`, passes over no line but blank ones and comments, since the writer counts the
     /// answers.
     pub(crate) fn reporting_titles(mut self, wanted: bool) -> Self {
-        if let Records::Text(stream) = &mut self.records {
-            stream.reports_titles = wanted;
+        if wanted && let Records::Text(stream) = &mut self.records {
+            stream.pace = Pace::Counted;
         }
         self
     }
@@ -141,6 +169,15 @@ impl Reader {
         }
     }
 
+    /// `None` after the last file.
+    fn open_next(&mut self) -> Option<Result<(), ReadError>> {
+        let next = Self::open_file(&self.later.pop()?, self.size, self.set);
+        Some(next.map(|next| {
+            let later = std::mem::take(&mut self.later);
+            *self = Self { later, ..next.with_encoding(self.encoding) };
+        }))
+    }
+
     fn check_size(&self, record: Record) -> Result<Record, RecordError> {
         let found = record.game().start().rules().size;
         match self.size {
@@ -154,11 +191,15 @@ impl Iterator for Reader {
     type Item = Result<Entry, ReadError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let Found { line, is_game, record } = match self.read().transpose()? {
-            Ok(found) => found,
-            Err(cause) => {
-                self.records = Records::Ended;
-                return Some(Err(ReadError::Io { file: self.file.clone(), cause }));
+        let Found { line, is_game, record } = loop {
+            let failure = match self.read() {
+                Ok(Some(found)) => break found,
+                Ok(None) => self.open_next()?.err(),
+                Err(cause) => Some(ReadError::Io { file: self.file.clone(), cause }),
+            };
+            if let Some(failure) = failure {
+                (self.records, self.later) = (Records::Ended, Vec::new());
+                return Some(Err(failure));
             }
         };
         self.count += 1;
@@ -173,6 +214,18 @@ impl Iterator for Reader {
             }
         })
     }
+}
+
+/// Those of a folder that is not a match's, the last by name first.
+fn ggf_files(folder: &Path) -> Vec<PathBuf> {
+    if folder.join(match_folder::GAMES).exists() {
+        return Vec::new();
+    }
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_ggf = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ggf"));
+    let mut files = Vec::from_iter(paths.filter(is_ggf).filter(|path| path.is_file()));
+    files.sort_by(|first, second| second.cmp(first));
+    files
 }
 
 /// Reads no more than it must, since the shortest line is all that a pipe may hold.
@@ -190,7 +243,7 @@ fn recognise(
     if let Some(header) = Header::parse(&head) {
         return Archive::open(header, source, folder, set).map(Records::Wthor);
     }
-    let decoder = Decoder::new(&head);
+    let decoder = Decoder::new(&head[..head.len().min(2)]);
     let window = Window::new(Box::new(Cursor::new(head).chain(source)), decoder);
-    Ok(Records::Text(Stream::new(window, size, set)))
+    Ok(Records::Text(Box::new(Stream::new(window, size, set))))
 }

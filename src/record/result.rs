@@ -64,7 +64,9 @@ impl GameResult {
 
     /// Finds figures, and words such as `White resigns`, anywhere in a remark.
     pub(super) fn from_words(text: &str) -> Self {
-        if let Some(whole) = Self::from_figures(text.trim()) {
+        if text.is_empty() {
+            return Self::default();
+        } else if let Some(whole) = Self::from_figures(text.trim()) {
             return whole;
         }
         let is_a_result = |found: &Self| match found.score {
@@ -72,8 +74,10 @@ impl GameResult {
             Some(Score::Discs(black, white)) => black.saturating_add(white) <= 64,
             _ => true,
         };
-        let figures =
-            text.split([' ', '\t', ',', ';']).filter_map(Self::from_figures).find(is_a_result);
+        let figures = text
+            .split([' ', '\t', ',', ';'])
+            .filter_map(|word| Self::from_figures(word.trim_end_matches([':', '.'])))
+            .find(is_a_result);
         let figures = figures.unwrap_or_default();
         let score = match (figures.score, verdict_in(text)) {
             // In "White wins 40-24" the winner's discs come first.
@@ -85,6 +89,20 @@ impl GameResult {
             (figures, words) => figures.or(words),
         };
         Self { score, ending: figures.ending.or_else(|| ending_in(text)) }
+    }
+
+    /// Reads a line that says how a game ended and nothing else: `Result: 33-31`, `White resigns`.
+    pub(super) fn from_line(line: &str) -> Option<Self> {
+        const VOCABULARY: &str = "result final score black white b w r t wins win won by on time \
+            resign resigns resigned resignation loses lost timeout forfeit forfeits draw discs";
+        let is_known = |word: &String| VOCABULARY.split(' ').any(|known| known == word);
+        let found = words(line).iter().all(is_known).then(|| Self::from_words(line))?;
+        (found != Self::default() || line == "*").then_some(found)
+    }
+
+    /// With whatever only `other` says.
+    pub(super) fn or(self, other: Self) -> Self {
+        Self { score: self.score.or(other.score), ending: self.ending.or(other.ending) }
     }
 
     /// For a record that has all its moves.

@@ -3,49 +3,65 @@
 use std::io;
 
 use super::brackets::{self, Bracketed, Scanned};
-use super::draft::Draft;
+use super::classify::{LineKind, classify, is_binary, may_be_position, opening};
 use super::error::Excerpt;
-use super::line::{content, is_position_line, is_prose};
-use super::text::{plain, plain_text};
-use super::transcript::is_result;
+use super::prose::content;
+use super::result::GameResult;
+use super::table::{Row, Seen, Table};
+use super::text::plain_text;
+use super::typed::{PartialTranscript, Pasted, is_broken_square, read_board, side_in};
 use super::window::{Extent, Window};
-use super::{BadRecord, Record, RecordError, ggf, json, parse_line_record, pgn, sgf};
-use crate::board::{Position, RuleSet, Rules, Size};
+use super::{Parsed, RecordError, ggf, json, parse_line_record, pgn, sgf};
+use crate::board::{Color, Position, RuleSet, Rules, Size};
+
+/// A table is looked for only among this many records at the top, since looking is slow.
+const RECORDS_BEFORE_TABLE: u64 = 8;
 
 /// One record, good or bad.
 pub(super) struct Found {
     pub(super) line: u64,
     /// False for a position and for stray text.
     pub(super) is_game: bool,
-    pub(super) record: Outcome,
+    pub(super) record: Parsed,
 }
 
-/// What stands at the start of the window. A length is that of the line.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Next {
+/// How far the reader may run ahead of whoever writes to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pace {
+    Free,
+    /// The writer may be waiting for an answer, so a transcript ends with its line.
+    LineByLine,
+    /// It also counts the answers, so a line that holds no record is an error, titles too.
+    Counted,
+}
+
+/// What stands at the start of the window. A length is that of its text.
+pub(super) enum Next {
     Game,
     Object,
     Pgn,
-    Position(usize),
-    Moves(usize),
-    Prose(usize),
+    Row(Row),
+    Board(usize, Box<Parsed>),
+    Line(LineKind, usize),
     LongLine,
 }
 
 pub(super) struct Stream {
-    window: Window,
+    pub(super) window: Window,
+    pub(super) pace: Pace,
     size: Option<Size>,
     set: RuleSet,
-    /// Whether a transcript may go on in the next line, which means waiting for that line.
-    pub(super) joins_lines: bool,
-    /// Whether every line that holds no record is an error, titles too.
-    pub(super) reports_titles: bool,
-    /// The last record, and the line that it ended in.
-    previous: Option<(Next, u64)>,
+    table: Option<Table>,
+    count: u64,
+    /// The line that the last record ended in.
+    last_line: u64,
+    after_position: bool,
     /// Whether the last transcript stood on one line.
     in_list: bool,
     /// Whether the file began with words, and so may have more between its games.
     has_titles: bool,
+    /// Who the titles since the last record say is to move.
+    titled_side: Option<Color>,
     /// Set by a refused record whose end is unknown: tells the line that starts the next one.
     resume_at: Option<fn(&str) -> bool>,
 }
@@ -54,13 +70,16 @@ impl Stream {
     pub(super) fn new(window: Window, size: Option<Size>, set: RuleSet) -> Self {
         Self {
             window,
+            pace: Pace::Free,
             size,
             set,
-            joins_lines: true,
-            reports_titles: false,
-            previous: None,
+            table: None,
+            count: 0,
+            last_line: 0,
+            after_position: false,
             in_list: false,
             has_titles: false,
+            titled_side: None,
             resume_at: None,
         }
     }
@@ -69,84 +88,144 @@ impl Stream {
         if let Some(starts_record) = self.resume_at.take() {
             while self.window.skip_line()? && !starts_record(self.window.head()?) {}
         }
-        if let Some(stray) = self.skip_titles()? {
-            return Ok(Some(stray));
-        }
-        let Some(next) = self.look()? else {
-            return Ok(None);
+        let next = match self.skip_titles()? {
+            Ok(Some(next)) => next,
+            Ok(None) => return Ok(None),
+            Err(stray) => return Ok(Some(*stray)),
         };
         let line = self.window.line();
+        let mut is_game = !matches!(next, Next::LongLine | Next::Line(..));
+        self.after_position = matches!(next, Next::Line(LineKind::Position, _));
         let record = match next {
             Next::Game => self.bracketed(brackets::scan_game, brackets::starts_game)?,
             Next::Object => self.bracketed(brackets::scan_object, brackets::starts_object)?,
             Next::Pgn => self.pgn()?,
-            Next::Moves(length) => self.transcript(length)?,
-            Next::Position(length) => self.take(length, |stream, text| {
+            Next::Row(row) => {
+                let table = self.table.as_mut().expect("a table has seen the row");
+                table.read(&row, &mut self.window, self.pace)?
+            }
+            Next::Board(length, record) => {
+                // Counts of discs and other words often stand right below.
+                (self.has_titles, is_game) = (true, false);
+                self.take(length, |_, _| *record)
+            }
+            Next::Line(LineKind::Moves, length) => {
+                let record = self.transcript(length)?;
+                (self.count, self.titled_side) = (self.count + 1, None);
+                return Ok(Some(Found { line, is_game: true, record }));
+            }
+            Next::Line(LineKind::Position, length) => self.take(length, |stream, text| {
                 parse_line_record(content(text), stream.size, stream.set)
             }),
-            Next::Prose(length) => Err(self.take(length, |_, text| stray(text))),
+            Next::Line(_, length) => self.stray(length).record,
             Next::LongLine => self.refuse(RecordError::TooLong, |_| true),
         };
-        if !matches!(next, Next::Moves(_)) {
-            self.previous = Some((next, self.window.line()));
-        }
-        let is_game = !matches!(next, Next::Position(_) | Next::Prose(_) | Next::LongLine);
+        (self.count, self.titled_side, self.last_line) = (self.count + 1, None, self.window.line());
         Ok(Some(Found { line, is_game, record }))
     }
 
-    /// Passes over the words above a game. Words that head nothing are returned as an error.
-    fn skip_titles(&mut self) -> io::Result<Option<Found>> {
+    /// Passes over the words above a record. Words that head nothing are an error.
+    fn skip_titles(&mut self) -> io::Result<Result<Option<Next>, Box<Found>>> {
         let mut first = None;
-        let mut last_line = 0;
+        // The last title, if it could be a damaged position, or could be waiting for an answer.
+        let mut doubtful_line = None;
         let next = loop {
-            let next = self.look()?;
-            let Some(Next::Prose(length)) = next else { break next };
+            let next = self.look(true)?;
             let line = self.window.line();
-            match self.previous {
-                _ if self.reports_titles => return Ok(None),
-                None => self.has_titles = true,
-                Some((Next::Position(_), _)) => return Ok(None),
-                Some((_, end)) if self.has_titles || first.is_some() || line > end + 1 => {}
-                Some(_) => return Ok(None),
+            let length = match next {
+                Some(Next::Line(..)) if self.pace == Pace::Counted => break next,
+                Some(Next::Line(LineKind::Result, length)) => {
+                    self.window.advance(length);
+                    continue;
+                }
+                Some(Next::Line(LineKind::Number, length)) if self.count == 0 => length,
+                Some(Next::Line(LineKind::Number, length)) => {
+                    break Some(Next::Line(LineKind::Moves, length));
+                }
+                Some(Next::Line(LineKind::Prose, length)) => length,
+                _ => break next,
+            };
+            self.has_titles |= self.count == 0;
+            let is_set_apart = self.has_titles || first.is_some() || line > self.last_line + 1;
+            if self.after_position || !is_set_apart {
+                let stray = self.stray(length);
+                (self.count, self.last_line) = (self.count + 1, line);
+                return Ok(Err(Box::new(stray)));
             }
-            let record = Err(self.take(length, |_, text| stray(text)));
-            first.get_or_insert(Found { line, is_game: false, record });
-            (last_line, self.in_list) = (line, false);
+            let title = &self.window.rest()[..length];
+            self.titled_side = side_in(title).or(self.titled_side);
+            let is_doubtful = self.count > 0 || self.pace != Pace::Free || may_be_position(title);
+            (doubtful_line, self.in_list) = (is_doubtful.then_some(line), false);
+            let stray = self.stray(length);
+            first.get_or_insert(stray);
         };
-        // Directly above a position, words are as likely to be a damaged position as a title.
-        Ok(first.filter(|_| match next {
-            None => self.previous.is_none(),
-            Some(Next::Position(_)) => self.window.line() == last_line + 1,
+        let is_stray = match next {
+            None => self.count == 0,
+            Some(Next::Line(LineKind::Position, _)) => {
+                doubtful_line == Some(self.window.line() - 1)
+            }
             Some(_) => false,
-        }))
+        };
+        Ok(first.filter(|_| is_stray).map_or(Ok(next), |stray| Err(Box::new(stray))))
     }
 
     /// Moves past blank lines, comments and the punctuation between records.
-    fn look(&mut self) -> io::Result<Option<Next>> {
-        let is_first = self.previous.is_none() && !self.has_titles;
+    fn look(&mut self, is_between_records: bool) -> io::Result<Option<Next>> {
+        let is_first = is_between_records && self.count == 0 && !self.has_titles;
         while self.window.skip_spaces()? {
             let head = self.window.head()?;
-            if let Some((lead, next)) = opening(head) {
+            let (opens, is_binary) = (opening(head), is_first && head.contains(is_binary));
+            if let Some((lead, next)) = opens
+                && !self.is_at_full_row()?
+            {
                 self.window.advance(lead);
                 return Ok(Some(next));
-            }
-            if is_first && head.contains(is_binary) {
+            } else if is_binary {
                 return Err(io::Error::other("it is neither text nor WTHOR; if packed, unpack it"));
             }
             let Extent::Ends(length) = self.window.measure(|text| text.find('\n'))? else {
                 return Ok(Some(Next::LongLine));
             };
-            match classify(&self.window.rest()[..length]) {
-                None if self.reports_titles
-                    && !content(&self.window.rest()[..length]).is_empty() =>
-                {
-                    return Ok(Some(Next::Prose(length)));
-                }
-                None => self.window.advance(length),
-                next => return Ok(next),
+            let may_start_table = is_between_records && self.count < RECORDS_BEFORE_TABLE;
+            if self.table.is_none() && may_start_table {
+                self.table = Table::recognise(&self.window.rest()[..=length], self.rules());
             }
+            let seen = self.table.as_mut().map(|it| it.look(&mut self.window, length, self.pace));
+            let length = match seen.transpose()? {
+                Some(Seen::Game(row)) => return Ok(Some(Next::Row(row))),
+                Some(Seen::Nothing(length)) => length,
+                Some(Seen::Foreign) | None => match self.typed(length)? {
+                    None => length,
+                    next => return Ok(next),
+                },
+            };
+            if self.pace == Pace::Counted && !content(&self.window.rest()[..length]).is_empty() {
+                return Ok(Some(Next::Line(LineKind::Prose, length)));
+            }
+            self.window.advance(length);
         }
         Ok(None)
+    }
+
+    /// A name in a table may begin like a record.
+    fn is_at_full_row(&mut self) -> io::Result<bool> {
+        let Some(table) = &self.table else { return Ok(false) };
+        let extent = self.window.measure(|text| text.find('\n'))?;
+        Ok(matches!(extent, Extent::Ends(length) if table.is_full(&self.window.rest()[..length])))
+    }
+
+    fn typed(&mut self, length: usize) -> io::Result<Option<Next>> {
+        let (window, pace, set, side) = (&mut self.window, self.pace, self.set, self.titled_side);
+        Ok(match read_board(&mut Pasted { window, first_end: length, pace, set, side })? {
+            Some((length, record)) => Some(Next::Board(length, Box::new(record))),
+            None => classify(&self.window.rest()[..length]).map(|kind| Next::Line(kind, length)),
+        })
+    }
+
+    fn stray(&mut self, length: usize) -> Found {
+        let line = self.window.line();
+        let cause = self.take(length, |_, text| RecordError::Prose(Excerpt::of(text.trim())));
+        Found { line, is_game: false, record: Err(cause.into()) }
     }
 
     fn take<T>(&mut self, length: usize, read: impl FnOnce(&Self, &str) -> T) -> T {
@@ -155,7 +234,7 @@ impl Stream {
         value
     }
 
-    fn refuse(&mut self, cause: RecordError, resume_at: fn(&str) -> bool) -> Outcome {
+    fn refuse(&mut self, cause: RecordError, resume_at: fn(&str) -> bool) -> Parsed {
         self.resume_at = Some(resume_at);
         Err(cause.into())
     }
@@ -168,7 +247,7 @@ impl Stream {
         &mut self,
         scan: fn(&str) -> Option<Scanned>,
         starts_record: fn(&str) -> bool,
-    ) -> io::Result<Outcome> {
+    ) -> io::Result<Parsed> {
         let mut kind = Err(RecordError::CutShort);
         let extent = self.window.measure(|text| {
             let (length, scanned) = scan(text)?;
@@ -186,7 +265,7 @@ impl Stream {
         Ok(kind.map_or_else(|cause| self.refuse(cause, starts_record), |_| outcome))
     }
 
-    fn pgn(&mut self) -> io::Result<Outcome> {
+    fn pgn(&mut self) -> io::Result<Parsed> {
         Ok(match self.window.measure(pgn::scan)? {
             Extent::Ends(length) | Extent::Unended(length) => {
                 let length = self.window.rest()[..length].trim_end().len();
@@ -196,83 +275,59 @@ impl Stream {
         })
     }
 
-    fn transcript(&mut self, mut length: usize) -> io::Result<Outcome> {
-        let mut draft = Draft::new(Position::start(self.rules()));
+    fn transcript(&mut self, length: usize) -> io::Result<Parsed> {
+        let mut game = PartialTranscript::new(Position::start(self.rules()));
+        let mut line = self.unwrapped(length)?;
         loop {
-            self.take(length, |_, line| draft.add(moves_of(&plain_text(content(line)))));
-            self.previous = Some((Next::Moves(length), self.window.line()));
-            if draft.is_over() || !self.joins_lines {
+            let first_line = self.window.line();
+            self.window.advance(line.0);
+            self.last_line = self.window.line();
+            game.add(&line.1, (self.last_line - first_line + 1) as usize);
+            if game.is_over() || self.pace != Pace::Free {
                 break;
             }
-            let Some(Next::Moves(next)) = self.look()? else { break };
-            let line = plain_text(content(&self.window.rest()[..next]));
-            if !draft.is_continued_by(moves_of(&line), self.in_list) {
-                break;
+            let Some(Next::Line(kind, length)) = self.look(false)? else { break };
+            line = self.unwrapped(length)?;
+            match kind {
+                LineKind::Moves | LineKind::Number
+                    if game.is_continued_by(&line.1, self.in_list) =>
+                {
+                    continue;
+                }
+                LineKind::Result => {
+                    game.add_result(GameResult::from_line(&line.1).unwrap_or_default())
+                }
+                LineKind::Prose
+                    if self.window.line() == self.last_line + 1 && game.refuses_words(&line.1) =>
+                {
+                    continue;
+                }
+                _ => break,
             }
-            length = next;
+            self.window.advance(length);
+            self.last_line = self.window.line();
+            break;
         }
-        self.in_list = !draft.is_wrapped();
-        Ok(draft.finish())
+        self.in_list = !game.is_wrapped();
+        Ok(game.finish())
     }
-}
 
-type Outcome = Result<Record, BadRecord>;
-
-/// Text copied from a terminal may hold its bell and escape codes.
-fn is_binary(letter: char) -> bool {
-    letter.is_ascii_control() && plain(letter) != ' ' && !matches!(letter, '\u{7}' | '\u{1b}')
-}
-
-fn stray(line: &str) -> BadRecord {
-    RecordError::Prose(Excerpt::of(line)).into()
-}
-
-/// Recognises a record that need not end with its line, and says how many bytes lead up to it:
-/// the count in a GGF archive, or the punctuation of a JSON list.
-fn opening(head: &str) -> Option<(usize, Next)> {
-    let opens = |text: &str, bracket, inside| {
-        let after = text.strip_prefix(bracket).map(str::trim_start);
-        after.is_some_and(|after: &str| after.is_empty() || after.starts_with(inside))
-    };
-    let game = head.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == ' ');
-    let object = head.trim_start_matches(['[', ']', ',', ' ']);
-    if opens(game, '(', ';') {
-        Some((head.len() - game.len(), Next::Game))
-    } else if opens(object, '{', '"') {
-        Some((head.len() - object.len(), Next::Object))
-    } else {
-        pgn::is_tag(head).then_some((0, Next::Pgn))
-    }
-}
-
-/// `None` for a line that holds nothing.
-fn classify(line: &str) -> Option<Next> {
-    const SHORTEST_POSITION: usize = 12;
-    let text = plain_text(content(line));
-    let mut letters = text.chars().filter(|&letter| letter != ' ');
-    let first = letters.next()?;
-    let is_rule = !first.is_alphanumeric() && letters.all(|letter| letter == first);
-    if is_rule || is_result(moves_of(&text)) || text == "[]" {
-        None
-    } else if text.len() >= SHORTEST_POSITION && is_position_line(&text) {
-        Some(Next::Position(line.len()))
-    } else if is_prose(&text) || is_date(&text) {
-        Some(Next::Prose(line.len()))
-    } else {
-        Some(Next::Moves(line.len()))
-    }
-}
-
-fn is_date(text: &str) -> bool {
-    let mut numbers = text.split(|letter: char| !letter.is_ascii_digit());
-    !text.contains(char::is_alphabetic)
-        && (numbers.any(|year| year.len() == 4) || text.matches('/').count() == 2)
-}
-
-/// A line without its label, such as `Game 2:`.
-fn moves_of(line: &str) -> &str {
-    match line.split_once(':') {
-        Some((label, moves)) if is_prose(label) => moves.trim_start(),
-        _ => line,
+    /// The length and the plain content of a line, with each next one that completes a square.
+    fn unwrapped(&mut self, mut length: usize) -> io::Result<(usize, String)> {
+        let mut text = plain_text(content(&self.window.rest()[..length])).into_owned();
+        while is_broken_square(&text, "1")
+            && self.pace != Pace::Counted
+            && let Some(next) = self.window.text_after(length, self.pace == Pace::Free)?
+        {
+            let more = plain_text(content(&self.window.rest()[next.clone()]));
+            // Mail quotes a line with `>`.
+            let more = more.trim_start_matches(['>', ' ']);
+            if !is_broken_square(&text, more) {
+                break;
+            }
+            text += more;
+            length = next.end;
+        }
+        Ok((length, text))
     }
 }

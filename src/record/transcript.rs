@@ -1,26 +1,15 @@
-//! A game as a list of squares, however it was typed.
+//! A list of squares, with the numbers and punctuation that people put between them.
 
 use super::error::Excerpt;
 use super::result::GameResult;
-use super::text::{leading_number, plain_text};
-use super::{BadRecord, Note, Record, RecordError};
+use super::text::{leading_number, starts_with_ignoring_case};
+use super::{Note, Record, RecordError};
 use crate::board::{Move, Position, Rules};
 use crate::game::Game;
 
-/// Reads moves from the start position. Passes may be written or left out.
-pub(crate) fn parse_transcript(text: &str, rules: Rules) -> Result<Game, RecordError> {
-    Ok(parse_moves(text, Position::start(rules)).map_err(|bad| bad.cause)?.game().clone())
-}
-
-pub(super) fn parse_moves(text: &str, start: Position) -> Result<Record, BadRecord> {
-    let mut record = Record::from(Game::new(start));
-    let mistake = Moves::new(&plain_text(text), Numbering::Unknown).play(&mut record).err();
-    record.unless(mistake)
-}
-
 /// Whether `text` is one or more moves, and nothing else.
 pub(super) fn is_moves(text: &str) -> bool {
-    let mut moves = Moves::new(text, Numbering::Marked);
+    let mut moves = Moves::new(text, Numbering::Unknown);
     moves.next().is_some_and(|first| first.is_ok()) && moves.all(|written| written.is_ok())
 }
 
@@ -51,7 +40,7 @@ pub(super) struct Moves<'a> {
 
 impl<'a> Moves<'a> {
     pub(super) fn new(text: &'a str, numbering: Numbering) -> Self {
-        Self { rest: without_score(text.trim()), numbering }
+        Self { rest: text.trim(), numbering }
     }
 
     pub(super) fn play(&mut self, record: &mut Record) -> Result<(), RecordError> {
@@ -59,6 +48,15 @@ impl<'a> Moves<'a> {
             Ok(written) => Ok(record.replay(written, Note::default())?),
             Err(word) => Err(not_a_move(record.game(), &word.chars().take(2).collect::<String>())),
         })
+    }
+
+    fn skip_label(&mut self) -> Option<()> {
+        let (label, after) = leading_label(self.rest)?;
+        self.rest = after.trim_start_matches([' ', ':', '#']);
+        if let Some((_, after)) = leading_number(self.rest).filter(|_| COUNTERS.contains(&label)) {
+            (self.rest, self.numbering) = (after.trim_start_matches(':'), Numbering::Marked);
+        }
+        Some(())
     }
 
     /// A move number without punctuation must carry on the count, by moves or by pairs.
@@ -91,7 +89,7 @@ impl<'a> Iterator for Moves<'a> {
                 return Some(Ok(written));
             } else if let Some(after) = self.rest.strip_prefix(is_separator) {
                 self.rest = after;
-            } else if self.skip_number().is_none() {
+            } else if self.skip_number().or_else(|| self.skip_label()).is_none() {
                 return std::mem::take(&mut self.rest).split(is_separator).next().map(Err);
             }
         }
@@ -116,10 +114,32 @@ fn leading_move(text: &str) -> Option<(Move, &str)> {
     if !matches!(word.as_bytes(), [b'p' | b'P' | b'-' | b'@' | b'0', _]) {
         return None;
     }
+    if starts_with_ignoring_case(text, "passes") {
+        return Some((Move::Pass, &text["passes".len()..]));
+    }
     [4, 2].into_iter().find_map(|length| {
         let (word, rest) = text.split_at_checked(length)?;
         Some((word.parse().ok()?, rest))
     })
+}
+
+/// The words that may stand before a move, as in `Move 3: black plays c3`.
+const COUNTERS: [&str; 3] = ["move", "ply", "turn"];
+const MOVERS: [&str; 8] = ["black", "white", "b:", "w:", "plays", "played", "黒", "白"];
+
+pub(super) fn leading_label(text: &str) -> Option<(&'static str, &str)> {
+    COUNTERS.into_iter().chain(MOVERS).find_map(|label| {
+        let after = text.get(label.len()..).filter(|_| starts_with_ignoring_case(text, label))?;
+        let goes_on =
+            |letter: char| letter.is_alphabetic() && letter.is_ascii() == label.is_ascii();
+        (label.ends_with(':') || !after.starts_with(goes_on)).then_some((label, after))
+    })
+}
+
+/// The number of `Move 3:`.
+pub(super) fn labelled_number(text: &str) -> Option<u32> {
+    let (_, after) = leading_label(text).filter(|(label, _)| COUNTERS.contains(label))?;
+    leading_number(after.trim_start_matches([' ', '#'])).map(|(number, _)| number)
 }
 
 fn is_separator(letter: char) -> bool {
@@ -131,75 +151,4 @@ fn is_separator(letter: char) -> bool {
 /// Whether `word` is a game's result: `33-31`, `1-0`, `1/2-1/2`, `B+2`, or `*` for none yet.
 pub(super) fn is_result(word: &str) -> bool {
     GameResult::from_figures(word).is_some()
-}
-
-/// Logistello signs each move, and closes the line with a colon and the score.
-fn without_score(text: &str) -> &str {
-    if text.starts_with('+') {
-        return text.split_once(':').map_or(text, |(moves, _)| moves);
-    }
-    let last_word =
-        text.bytes().rposition(|byte| byte.is_ascii_whitespace()).map_or(0, |at| at + 1);
-    if is_result(&text[last_word..]) { &text[..last_word] } else { text }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> String {
-        match parse_transcript(text, Rules::STANDARD) {
-            Ok(game) => game.moves().map(|played| played.to_string()).collect(),
-            Err(error) => error.to_string(),
-        }
-    }
-
-    #[test]
-    fn every_way_of_typing_gives_the_same_game() {
-        for text in [
-            "F5d6C3d3",
-            " f5 d6,c3,\td3.",
-            "f5-d6-c3-d3",
-            "1. F5 D6 2. C3 D3",
-            "1.f52.d63.c34.d3",
-            "1) f5 1... d6 3) c3 d3",
-            "1 f5 2 d6 3 c3 4 d3",
-            "ｆ５Ｄ６、ｃ３　ｄ３",
-            "(1) f5! (2) d6?? (3) c3 (4) d3",
-            "['f5', 'd6', 'c3', 'd3']",
-            "f5→d6 / c3 | d3 33-31",
-            "+f5-d6+c3-d3: -04 10",
-            "f5d6c3d3 W+12",
-        ] {
-            assert_eq!(read(text), "f5d6c3d3", "{text}");
-        }
-    }
-
-    #[test]
-    fn a_pass_may_be_written_or_left_out() {
-        let opening = "d3c3b3b2f5a3a1c1";
-        for pass in ["", "PA", " pass ", "ps", "--", "@@", "@@@@"] {
-            assert_eq!(read(&format!("{opening}{pass}e3")), format!("{opening}passe3"), "{pass}");
-        }
-    }
-
-    #[test]
-    fn a_mistyped_square_is_named_with_its_number() {
-        for (text, number, found) in [
-            ("f5d6i3d3", 3, "i3"),
-            ("f5d9", 2, "d9"),
-            ("f5 d6 c", 3, "c"),
-            ("f5 d6 3", 3, "3"),
-            ("f5 2 d6", 2, "2"),
-            ("5 f5", 1, "5"),
-            ("1. f5 6 2. c3", 2, "6"),
-            ("1. f5 d6 2. c3 3", 4, "3"),
-            ("1. f5 d6 2. 3 c5", 3, "3"),
-            ("f5é6", 2, "é6"),
-            ("f5\u{1b}c", 2, "\\u{1b}c"),
-        ] {
-            assert_eq!(read(text), format!("move {number} (\"{found}\") is not a square"));
-        }
-        assert_eq!(read("d3d4d5"), "move 2 (d4) is illegal: the square is taken");
-    }
 }

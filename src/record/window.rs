@@ -1,6 +1,7 @@
 //! A bounded view of a text file, which moves forward and counts lines.
 
 use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::ops::Range;
 
 use super::decode::Decoder;
 use super::text::plain;
@@ -28,6 +29,11 @@ impl Window {
     pub(super) fn new(source: Source, decoder: Decoder) -> Self {
         let source = Some(BufReader::with_capacity(1 << 16, source));
         Self { source, decoder, text: String::new(), start: 0, line: 1 }
+    }
+
+    /// For a window from which nothing has been read.
+    pub(super) fn decode_with(&mut self, decoder: Decoder) {
+        self.decoder = decoder;
     }
 
     /// The line that the window starts in, from 1.
@@ -60,6 +66,36 @@ impl Window {
         }
     }
 
+    /// The line after the one that ends at `end`, within [`rest`](Self::rest). Unless it may
+    /// `wait`, only what has already come is seen.
+    pub(super) fn line_after(
+        &mut self,
+        end: usize,
+        wait: bool,
+    ) -> io::Result<Option<Range<usize>>> {
+        let find = |text: &str| Some(end + 1 + text.get(end + 1..)?.find('\n')?);
+        if wait {
+            self.measure(find)?;
+        }
+        Ok(find(self.rest()).filter(|&next| next <= MAX_RECORD).map(|next| end + 1..next))
+    }
+
+    /// The same, past any blank lines.
+    pub(super) fn text_after(
+        &mut self,
+        mut end: usize,
+        wait: bool,
+    ) -> io::Result<Option<Range<usize>>> {
+        const MOST_BLANK: usize = 8;
+        for _ in 0..=MOST_BLANK {
+            match self.line_after(end, wait)? {
+                Some(line) if self.rest()[line.clone()].trim().is_empty() => end = line.end,
+                other => return Ok(other),
+            }
+        }
+        Ok(None)
+    }
+
     /// Enough of the line to tell what it holds.
     pub(super) fn head(&mut self) -> io::Result<&str> {
         const LENGTH: usize = 64;
@@ -82,8 +118,9 @@ impl Window {
         }
     }
 
+    /// A tab may be the end of a table's empty cell, so it stays.
     pub(super) fn skip_spaces(&mut self) -> io::Result<bool> {
-        self.skip_to(|letter| plain(letter) != ' ')
+        self.skip_to(|letter| letter == '\t' || plain(letter) != ' ')
     }
 
     /// Moves to the start of the next line. Returns whether this one had an end.

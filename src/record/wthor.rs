@@ -4,7 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use super::decode::latin;
+use encoding_rs::{Encoding, WINDOWS_1252};
+
 use super::transcript::not_a_move;
 use super::{BadRecord, PerfectPlay, Record, RecordError, Source};
 use crate::board::{Move, Position, RuleSet, Rules, Size, Square};
@@ -56,16 +57,18 @@ impl Header {
 }
 
 #[derive(Default)]
-struct Names(Vec<String>);
+struct Names(Vec<Vec<u8>>);
 
 impl Names {
-    /// Reads the file called `name`, in either case. Games are of use without it.
-    fn load(folder: &Path, name: &str, width: usize) -> io::Result<Self> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let found = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
-        let Some(path) = found.map(|entry| entry.path()).min() else {
-            return Ok(Self::default());
-        };
+    /// Reads `WTHOR.ENDING` or else `WTH.ENDING`, in either case. Games are of use without it.
+    fn load(folder: &Path, ending: &str, width: usize) -> io::Result<Self> {
+        let found = ["WTHOR", "WTH"].into_iter().find_map(|stem| {
+            let name = format!("{stem}.{ending}");
+            let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+            let named = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(&name));
+            Some((named.map(|entry| entry.path()).min()?, name))
+        });
+        let Some((path, name)) = found else { return Ok(Self::default()) };
         let failed =
             |cause: &dyn ToString| io::Error::other(format!("{name}: {}", cause.to_string()));
         let (mut bytes, most) = (Vec::new(), (HEADER_BYTES + (width << u16::BITS)) as u64);
@@ -75,15 +78,14 @@ impl Names {
         let (_, names) = split
             .filter(|(header, _)| Header::parse(header).is_some())
             .ok_or_else(|| failed(&"it is not a WTHOR list of names"))?;
-        let name = |padded: &[u8]| -> String {
-            padded.iter().take_while(|&&byte| byte != 0).copied().map(latin).collect()
-        };
+        let name = |padded: &[u8]| padded.iter().copied().take_while(|&byte| byte != 0).collect();
         Ok(Self(names.chunks_exact(width).map(name).collect()))
     }
 
-    fn get(&self, index: [u8; 2]) -> String {
-        let name = self.0.get(usize::from(u16::from_le_bytes(index))).map(|name| name.trim());
-        name.filter(|&name| name != "???").unwrap_or_default().into()
+    fn get(&self, index: [u8; 2], encoding: &'static Encoding) -> String {
+        let bytes = self.0.get(usize::from(u16::from_le_bytes(index)));
+        let (name, _) = encoding.decode_without_bom_handling(bytes.map_or(&[], Vec::as_slice));
+        if name.trim() == "???" { "" } else { name.trim() }.into()
     }
 }
 
@@ -92,6 +94,8 @@ pub(super) struct Archive {
     header: Header,
     players: Names,
     tournaments: Names,
+    /// That of the names.
+    pub(super) encoding: &'static Encoding,
     set: RuleSet,
     /// How many more games the header promises.
     owed: u32,
@@ -113,10 +117,22 @@ impl Archive {
             source: BufReader::new(source),
             owed: header.games,
             header,
-            players: names("WTHOR.JOU", 20)?.unwrap_or_default(),
-            tournaments: names("WTHOR.TRN", 26)?.unwrap_or_default(),
+            players: names("JOU", 20)?.unwrap_or_default(),
+            tournaments: names("TRN", 26)?.unwrap_or_default(),
+            encoding: WINDOWS_1252,
             set,
         })
+    }
+
+    pub(super) fn note(&self) -> Option<&'static str> {
+        match (self.players.0.is_empty(), self.tournaments.0.is_empty()) {
+            (true, true) => {
+                Some("no WTHOR.JOU and WTHOR.TRN lie beside it, so its games have no names")
+            }
+            (true, false) => Some("no WTHOR.JOU lies beside it, so its players have no names"),
+            (false, true) => Some("no WTHOR.TRN lies beside it, so its tournaments have no names"),
+            (false, false) => None,
+        }
     }
 
     pub(super) fn read(&mut self) -> io::Result<Option<Result<Record, BadRecord>>> {
@@ -143,9 +159,9 @@ impl Archive {
         });
         let margin = |black_discs: u8| (black_discs <= 64).then(|| 2 * i32::from(black_discs) - 64);
         let mut record = Record::from(game);
-        record.event = self.tournaments.get(event);
-        record.black.name = self.players.get([b0, b1]);
-        record.white.name = self.players.get([w0, w1]);
+        record.event = self.tournaments.get(event, self.encoding);
+        record.black.name = self.players.get([b0, b1], self.encoding);
+        record.white.name = self.players.get([w0, w1], self.encoding);
         if self.header.year != 0 {
             record.date = self.header.year.to_string();
         }

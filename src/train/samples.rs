@@ -175,13 +175,13 @@ mod tests {
     use super::*;
     use crate::board::Move;
     use crate::eval::Score;
-    use crate::record::parse_transcript;
+    use crate::record::parse_line;
 
     #[test]
     fn labels_blend_backwards_keep_their_sign_over_a_pass_and_stop_at_a_random_move() {
         let whole =
             "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1";
-        let mut game = parse_transcript(whole, Rules::STANDARD).unwrap();
+        let mut game = parse_line(whole, None, Rules::STANDARD.set).unwrap();
         // One side makes both of the last two moves.
         let pass = game.moves().position(|played| played == Move::Pass).unwrap();
         game.truncate(pass + 2);

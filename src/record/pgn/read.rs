@@ -9,7 +9,8 @@ use crate::record::line::is_position_line;
 use crate::record::result::{GameResult, Score, ending_in};
 use crate::record::text::{find_unescaped, number, plain, plain_text, unescaped};
 use crate::record::time::duration;
-use crate::record::transcript::{Moves, Numbering, parse_moves};
+use crate::record::transcript::{Moves, Numbering, is_result};
+use crate::record::typed::parse_moves;
 use crate::record::{BadRecord, PerfectPlay, Player, Record, RecordError};
 
 /// A game with no `FEN` tag starts as `rules` say.
@@ -60,12 +61,18 @@ fn opening(fen: &str, rules: Rules) -> Result<Record, BadRecord> {
 fn play(text: &Movetext, record: &mut Record) -> Result<(), RecordError> {
     let (mut from, mut numbering) = (0, Numbering::Unknown);
     for &(to, comment) in text.comments.iter().chain([&(text.moves.len(), "")]) {
-        let mut moves = Moves::new(&text.moves[from..to], numbering);
+        let mut moves = Moves::new(without_result(&text.moves[from..to]), numbering);
         moves.play(record)?;
         record.annotate(note(comment));
         (from, numbering) = (to, moves.numbering);
     }
     Ok(())
+}
+
+fn without_result(moves: &str) -> &str {
+    let (before, last) =
+        moves.trim_end().rsplit_once([' ', '\t', '\n']).unwrap_or(("", moves.trim()));
+    if is_result(last) { before } else { moves }
 }
 
 /// The tags decide. The end of the moves may say what they leave out.

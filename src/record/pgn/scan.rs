@@ -1,6 +1,6 @@
 //! Where a PGN game ends. Many have no closing result, and no blank line after their tags.
 
-use crate::record::line::is_prose;
+use crate::record::prose::is_prose;
 use crate::record::text::{plain, plain_text, starts_with_ignoring_case};
 use crate::record::transcript::is_result;
 

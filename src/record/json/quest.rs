@@ -1,33 +1,15 @@
-//! One game as a JSON object: a line of a match folder, or a record of Othello Quest.
+//! A record of Othello Quest.
 
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::match_folder::{Outcome, VERSION};
-use super::result::{GameResult, Score, ending_in, next_to_place};
-use super::text::plain_text;
-use super::transcript::not_a_move;
-use super::{BadRecord, Note, Record, RecordError, parse_line};
 use crate::board::{Move, Position, RuleSet, Rules, Size};
 use crate::game::Game;
-use crate::store;
-use crate::text::printable;
-
-pub(super) fn parse(text: &str, set: RuleSet) -> Result<Record, BadRecord> {
-    // One pass is enough for a sound line. Only a refusal needs the version to be read first.
-    if let Ok(outcome @ Outcome { version: VERSION, .. }) = serde_json::from_str(text) {
-        return Ok(outcome.record(set)?);
-    }
-    let object: Value = serde_json::from_str(text)
-        .map_err(|cause| RecordError::Json(printable(&cause.to_string())))?;
-    if object.get("version").is_some() && object.get("start").is_some() {
-        return Ok(store::parse_versioned::<Outcome>(text.as_bytes(), VERSION)
-            .map_err(RecordError::Json)?
-            .record(set)?);
-    }
-    quest(&object, set)
-}
+use crate::record::result::{GameResult, Score, ending_in, next_to_place};
+use crate::record::text::plain_text;
+use crate::record::transcript::not_a_move;
+use crate::record::{BadRecord, Note, Record, RecordError, parse_line};
 
 /// The site wraps a record in other objects, depending on the page.
 fn find<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
@@ -44,13 +26,13 @@ fn is_square(value: &Value) -> bool {
     matches!(value.as_str().map(str::parse), Some(Ok(Move::Place(_))))
 }
 
-fn quest(object: &Value, set: RuleSet) -> Result<Record, BadRecord> {
+pub(super) fn parse(object: &Value, set: RuleSet) -> Result<Record, BadRecord> {
     let moves = find(object, "moves").and_then(Value::as_array);
     let moves = moves.ok_or_else(|| RecordError::Json("it has no list of \"moves\"".into()))?;
     if holds_other_moves(object, moves) {
         return Err(RecordError::Json("it has several lists of \"moves\"".into()).into());
     }
-    let mut record = Record::from(Game::new(quest_start(object, set)?));
+    let mut record = Record::from(Game::new(start(object, set)?));
     let played = (1..).zip(moves).try_for_each(|(number, entry)| {
         let written = match entry.get("m").unwrap_or(entry) {
             Value::String(text) if text == "-" => Ok(Move::Pass),
@@ -76,13 +58,13 @@ fn quest(object: &Value, set: RuleSet) -> Result<Record, BadRecord> {
     record.is_xot = text("gtype") == "reversix";
     record.look_for_xot(text("gtype"));
     if let Some(status) = moves.last().and_then(|last| last.get("s")?.as_str()) {
-        quest_result(status, &record).enter(&mut record);
+        result(status, &record).enter(&mut record);
     }
     record.unless(played.err())
 }
 
 /// Reads `LOSE:RESIGN`, which is said of the side to move.
-fn quest_result(status: &str, record: &Record) -> GameResult {
+fn result(status: &str, record: &Record) -> GameResult {
     let (ending, mover) = (ending_in(status), next_to_place(record));
     let is_open = !record.game().position().is_over();
     let score = match status.split(':').next() {
@@ -93,7 +75,7 @@ fn quest_result(status: &str, record: &Record) -> GameResult {
     GameResult { score, ending }
 }
 
-fn quest_start(object: &Value, set: RuleSet) -> Result<Position, RecordError> {
+fn start(object: &Value, set: RuleSet) -> Result<Position, RecordError> {
     let size = find(object, "size").and_then(Value::as_u64).map(|width| {
         let width = width.to_string();
         width.parse::<Size>().map_err(|_| RecordError::unsupported("size", &width))
