@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::Format;
 use crate::board::Rules;
 use crate::text::printable_path;
 
@@ -22,7 +23,7 @@ pub(super) enum Fault {
     Missing,
     #[error("it is not a plain file")]
     Special,
-    #[error("it is neither an Outflank book nor an Edax book")]
+    #[error("it is neither an Outflank book nor an Edax book, nor Egaroucid's .egbk3")]
     Foreign,
     #[error("its format is {format} version {found}, and this Outflank reads version {known}")]
     Version { format: &'static str, found: u32, known: u32 },
@@ -40,8 +41,11 @@ pub(super) enum Fault {
     DamagedEntry(u64),
     #[error("it has changed since it was opened")]
     Changed,
-    #[error("an Edax book is never written to; \"outflank book merge\" copies it into a new one")]
-    Edax,
+    #[error(
+        "an {} book is never written to; \"outflank book merge\" copies it into a new one",
+        if *.0 == Format::Edax { "Edax" } else { "Egaroucid" }
+    )]
+    NotOurs(Format),
     #[error("it is read-only")]
     ReadOnly,
     #[error(

@@ -1,4 +1,4 @@
-//! A book of either kind, read a position at a time.
+//! A book of any kind, read a position at a time.
 
 use std::fmt;
 use std::fs::{self, File};
@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::Entry;
 use super::edax::{self, EdaxBook};
+use super::egaroucid::{self, EgaroucidBook};
 use super::error::{BookError, Fault};
 use super::own::{self, OwnBook};
 use crate::board::{Position, Rules};
@@ -25,6 +26,7 @@ pub(crate) trait OpeningBook: fmt::Debug + Send + Sync {
 pub(crate) enum Format {
     Outflank,
     Edax,
+    Egaroucid,
 }
 
 impl Format {
@@ -32,7 +34,27 @@ impl Format {
         match self {
             Self::Outflank => own::VERSION,
             Self::Edax => edax::VERSION,
+            Self::Egaroucid => egaroucid::VERSION,
         }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Outflank => "outflank",
+            Self::Edax => "edax",
+            Self::Egaroucid => "egaroucid",
+        }
+    }
+
+    /// That of a file that starts with these bytes, however few.
+    pub(crate) fn of(start: &[u8]) -> Option<Self> {
+        let magics: [(_, &[u8]); 3] = [
+            (Self::Outflank, &own::MAGIC),
+            (Self::Edax, &edax::MAGIC),
+            (Self::Egaroucid, &egaroucid::MAGIC),
+        ];
+        let agrees = |magic: &[u8]| start.iter().zip(magic).all(|(found, due)| found == due);
+        magics.into_iter().find(|(_, magic)| agrees(magic)).map(|(format, _)| format)
     }
 }
 
@@ -43,56 +65,73 @@ pub(crate) struct Book {
     pub(crate) rules: Rules,
     pub(crate) level: u8,
     pub(crate) positions: u64,
-    /// One of our own is opened anew for each question, and so shows what others have saved.
-    edax: Option<EdaxBook>,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    /// It is opened anew for each question, and so shows what others have saved.
+    Own,
+    Edax(EdaxBook),
+    Egaroucid(EgaroucidBook),
 }
 
 impl Book {
-    /// Reads only the header, unless an Edax book has to be indexed.
+    /// Reads only the header, unless another program's book has to be indexed.
     pub(crate) fn open(path: &Path) -> Result<Self, BookError> {
         let open = || {
-            let (rules, level, positions, edax) = match recognise(path)? {
+            let (rules, level, positions, source) = match recognise(path)? {
                 (Format::Outflank, file) => {
                     let book = OwnBook::open(file)?;
-                    (book.rules, book.level, book.index.count, None)
+                    (book.rules, book.level, book.index.count, Source::Own)
                 }
                 (Format::Edax, file) => {
                     let book = EdaxBook::open(file, path)?;
-                    (Rules::STANDARD, book.level, book.count, Some(book))
+                    (Rules::STANDARD, book.level, book.file.count(), Source::Edax(book))
+                }
+                (Format::Egaroucid, file) => {
+                    let book = EgaroucidBook::open(file, path)?;
+                    (Rules::STANDARD, book.level()?, book.file.count(), Source::Egaroucid(book))
                 }
             };
-            Ok(Self { path: path.into(), rules, level, positions, edax })
+            Ok(Self { path: path.into(), rules, level, positions, source })
         };
         open().map_err(|fault: Fault| fault.reading(path))
     }
 
-    /// Refuses an Edax book, before it is indexed.
+    /// Refuses another program's book, before it is indexed.
     pub(crate) fn open_to_write(path: &Path) -> Result<Self, BookError> {
         match recognise(path) {
-            Ok((Format::Edax, _)) => Err(Fault::Edax.writing(path)),
-            _ => Self::open(path),
+            Ok((Format::Outflank, _)) | Err(_) => Self::open(path),
+            Ok((other, _)) => Err(Fault::NotOurs(other).writing(path)),
         }
     }
 
     pub(crate) fn format(&self) -> Format {
-        if self.edax.is_some() { Format::Edax } else { Format::Outflank }
+        match self.source {
+            Source::Own => Format::Outflank,
+            Source::Edax(_) => Format::Edax,
+            Source::Egaroucid(_) => Format::Egaroucid,
+        }
     }
 
     /// Every move of the entry is legal in `position`. A position of another game has none.
     pub(crate) fn entry(&self, position: &Position) -> Result<Option<Entry>, BookError> {
-        let found = match &self.edax {
+        let found = match &self.source {
             _ if position.rules() != self.rules => Ok(None),
-            Some(book) => book.entry(position),
-            None => open_own(&self.path, self.rules).and_then(|book| book.entry(position)),
+            Source::Edax(book) => book.entry(position),
+            Source::Egaroucid(book) => book.entry(position),
+            Source::Own => open_own(&self.path, self.rules).and_then(|book| book.entry(position)),
         };
         found.map_err(|fault| fault.reading(&self.path))
     }
 
-    /// Reads the whole file. Edax's positions with illegal moves, or with none, are left out.
+    /// Reads the whole file. Other programs' positions with illegal moves, or with none, are left out.
     pub(crate) fn for_each(&self, visit: impl FnMut(Position, Entry)) -> Result<(), BookError> {
-        let read = match &self.edax {
-            Some(book) => book.for_each(visit),
-            None => open_own(&self.path, self.rules).and_then(|book| book.for_each(visit)),
+        let read = match &self.source {
+            Source::Edax(book) => book.for_each(visit),
+            Source::Egaroucid(book) => book.for_each(visit),
+            Source::Own => open_own(&self.path, self.rules).and_then(|book| book.for_each(visit)),
         };
         read.map_err(|fault| fault.reading(&self.path))
     }
@@ -136,17 +175,14 @@ fn recognise(path: &Path) -> Result<(Format, File), Fault> {
     let (mut file, mut start) = (File::open(path)?, Vec::new());
     (&file).take(own::MAGIC.len() as u64).read_to_end(&mut start)?;
     file.rewind()?;
-    let agrees = |magic: &[u8]| start.iter().zip(magic).all(|(found, due)| found == due);
-    match (agrees(&own::MAGIC), agrees(edax::MAGIC)) {
-        (true, _) => Ok((Format::Outflank, file)),
-        (_, true) => Ok((Format::Edax, file)),
-        _ => Err(Fault::Foreign),
-    }
+    Ok((Format::of(&start).ok_or(Fault::Foreign)?, file))
 }
 
 pub(super) fn open_own(path: &Path, wanted: Rules) -> Result<OwnBook, Fault> {
-    let (Format::Outflank, file) = recognise(path)? else { return Err(Fault::Edax) };
-    let book = OwnBook::open(file)?;
+    let book = match recognise(path)? {
+        (Format::Outflank, file) => OwnBook::open(file)?,
+        (other, _) => return Err(Fault::NotOurs(other)),
+    };
     same_game(book.rules, wanted).map(|()| book)
 }
 

@@ -3,6 +3,7 @@
 #[path = "../../tests/cli/book/edax_file.rs"]
 mod edax_file;
 
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -223,12 +224,15 @@ fn the_index_of_an_edax_book_finds_what_reading_it_through_does() {
 }
 
 #[test]
-fn a_cut_edax_book_is_refused_and_a_changed_one_offers_only_legal_moves() {
+fn an_edax_book_cut_in_an_entry_is_refused_and_a_changed_one_offers_only_legal_moves() {
     let ((_folder, path), mut rng) = (scratch(), seeded(7));
     let positions = &random_games(&mut rng, Rules::STANDARD, 1)[10..13];
-    let whole = edax_book(&mut rng, positions);
+    let (whole, mut whole_cuts) = (edax_book(&mut rng, positions), 0);
     for place in 0..whole.len() {
-        assert!(read_whole(&path, &whole[..place]).unwrap_err().contains("cut short"));
+        match read_whole(&path, &whole[..place]) {
+            Ok(()) => whole_cuts += 1,
+            Err(error) => assert!(error.contains("cut short")),
+        }
         let mut changed = whole.clone();
         changed[place] = rng.random();
         fs::write(&path, changed).unwrap();
@@ -237,5 +241,68 @@ fn a_cut_edax_book_is_refused_and_a_changed_one_offers_only_legal_moves() {
             let moves = book.entry(position).ok().flatten().into_iter().flat_map(|it| it.moves);
             assert!(moves.map(|each| position.play(each.played)).all(|next| next.is_ok()));
         }
+    }
+    assert_eq!(whole_cuts, positions.len());
+}
+
+#[test]
+fn an_egaroucid_book_scores_each_move_by_the_position_after_it() {
+    let ((_folder, path), mut rng) = (scratch(), seeded(8));
+    let mut positions = random_games(&mut rng, Rules::STANDARD, 20);
+    assert!(positions.iter().any(Position::must_pass));
+    positions.retain(|position| !position.must_pass());
+    // So close together that no position seems to lack its good moves.
+    let values = HashMap::<_, i8>::from_iter(
+        positions.iter().map(|it| (canonical(it).board(), rng.random_range(-4..=4))),
+    );
+    let mut bytes = [&b"DICUORAGE\x03"[..], &(values.len() as u32).to_le_bytes()].concat();
+    for (board, &value) in BTreeMap::from_iter(&values) {
+        let turned = Symmetry::ALL[rng.random_range(0..8)].board(*board, Size::Eight);
+        bytes.extend([turned.player, turned.opponent].map(u64::to_le_bytes).as_flattened());
+        bytes.extend([value as u8, 21, 0, 0, 0, 0, 0x82, 125, 0xff]);
+    }
+    fs::write(&path, &bytes).unwrap();
+    let (book, mut tree) = (Book::open(&path).unwrap(), Tree::new(Rules::STANDARD, 0));
+    tree.merge(&book).unwrap();
+    for position in positions.iter().filter(|position| position.empties() > 1) {
+        let scored = |played| {
+            let next = position.play(played).unwrap();
+            let (asked, sign) = next.play(Move::Pass).map_or((next, -1), |passed| (passed, 1));
+            let known =
+                values.get(&canonical(&asked).board()).map(|&value| sign * i32::from(value));
+            let discs = if next.is_over() { -next.final_score() } else { known? };
+            Some((canonical(&next).board(), Score::from_discs(discs)))
+        };
+        let mut expected = Vec::from_iter(legal(position).into_iter().filter_map(scored));
+        expected.sort();
+        assert_eq!(outcomes(&canonical(position), tree.get(position).unwrap()), expected);
+        for image in images(position) {
+            assert_eq!(outcomes(&image, &book.entry(&image).unwrap().unwrap()), expected);
+        }
+    }
+    for place in 0..80 {
+        assert!(read_whole(&path, &bytes[..place]).unwrap_err().contains("cut short"));
+    }
+}
+
+#[test]
+fn an_export_keeps_every_move_to_the_disc() {
+    let ((_folder, path), mut rng) = (scratch(), seeded(9));
+    let positions = random_games(&mut rng, Rules::STANDARD, 10);
+    random_tree(&mut rng, &positions, &[3, 4]).save(&path).unwrap();
+    let book = Book::open(&path).unwrap();
+    let mut export = EdaxExport::new(&book).unwrap();
+    for missing in export.missing() {
+        export.add(missing, legal(&missing.position).pop(), 1);
+    }
+    let exported = path.with_extension("dat");
+    export.write(&mut fs::File::create(&exported).unwrap()).unwrap();
+    let copy = Book::open(&exported).unwrap();
+    for position in &positions {
+        let [found, due] = [&copy, &book].map(|book| {
+            let scores = outcomes(position, &book.entry(position).unwrap().unwrap());
+            Vec::from_iter(scores.into_iter().map(|(next, score)| (next, score.rounded())))
+        });
+        assert_eq!(found, due);
     }
 }

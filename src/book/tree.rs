@@ -120,9 +120,9 @@ impl Tree {
         self.back_up();
         let mut entries = Vec::from_iter(self.entries.iter().map(|(&board, entry)| (board, entry)));
         entries.sort_unstable_by_key(|&(board, _)| board);
-        let mut draft = Replacement::create(path)?;
-        own::write(&mut draft, rules, self.level, entries.into_iter())?;
-        Ok(draft.commit()?)
+        let mut replacement = Replacement::create(path)?;
+        own::write(&mut replacement, rules, self.level, entries.into_iter())?;
+        Ok(replacement.commit()?)
     }
 }
 

@@ -5,18 +5,19 @@ use std::time::Duration;
 
 use super::batch::all_were_read;
 use super::options::{count_up_to, discs, seconds};
-use super::{Failure, Files, Options};
+use super::{Failure, Files, Kind, Options};
 use crate::board::{Rules, Size};
-use crate::book::{Book, Tree};
+use crate::book::{Book, EdaxExport, Format, Tree};
 use crate::jobs::notice;
+use crate::store::Replacement;
 use crate::text::printable_path;
-use crate::tools::book::{Growth, Listing, Summary, Tally, Workshop};
+use crate::tools::book::{BookBuilder, Growth, Listing, Summary, Tally, add_replies};
 
 /// The level of a new book. Other games have no selective search, so each level takes much longer.
 const DEFAULT_LEVEL: u8 = 16;
 const DEFAULT_VARIANT_LEVEL: u8 = 8;
 
-/// Make an opening book, or look into one
+/// Make an opening book, look into one, or export it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -33,7 +34,8 @@ Examples:
   outflank book add my.book WTH_2024.wtb --moves 20
   outflank book merge my.book other.book
   outflank book show book.dat --position f5d6
-  outflank book info book.dat";
+  outflank book info book.dat
+  outflank book export my.book --to edax --out book.dat";
 
 #[derive(clap::Subcommand)]
 enum Action {
@@ -46,7 +48,7 @@ enum Action {
     /// Value the positions of games, up to the first that the level solves
     #[command(after_help = "Example:\n  outflank book add my.book WTH_2024.wtb --moves 20")]
     Add(Add),
-    /// Take in the positions of other books, ours or Edax's
+    /// Take in the positions of other books, ours, Edax's or Egaroucid's
     #[command(after_help = "Example:\n  outflank book merge my.book other.book")]
     Merge {
         #[command(flatten)]
@@ -64,10 +66,42 @@ enum Action {
         #[arg(long, value_name = "P", allow_hyphen_values = true)]
         position: Option<String>,
     },
-    /// Check a whole book, and print a summary
+    /// Check whole books, and print a summary of each
     #[command(after_help = "Example:\n  outflank book info book.dat")]
-    Info(Named),
+    Info {
+        /// Ours, Edax's or Egaroucid's
+        #[arg(required = true, value_name = "BOOK")]
+        books: Vec<PathBuf>,
+    },
+    /// Write a book in the format that Edax, Egaroucid and pedax open
+    #[command(after_help = "Example:\n  outflank book export my.book --to edax --out book.dat")]
+    Export(Export),
 }
+
+#[derive(clap::Args)]
+struct Export {
+    #[command(flatten)]
+    book: Named,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true)]
+    to: ExportFormat,
+    /// The file to write, which is replaced only once all is written
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Of a position's moves that leave the book, keep only the best, which needs no search
+    #[arg(long)]
+    best_only: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum ExportFormat {
+    Edax,
+}
+
+const EDAX_BOOK: Kind = Kind {
+    name: "an Edax book",
+    starts: |head| head.len() > 8 && Format::of(head) == Some(Format::Edax),
+};
 
 #[derive(clap::Args)]
 struct Named {
@@ -109,16 +143,19 @@ struct Add {
 impl Args {
     /// A book is only ever added to, so it counts as an input.
     pub(super) fn files(&self) -> Files {
-        let (book, others) = match &self.action {
+        let files = Files::default();
+        match &self.action {
             Action::Add(Add { book, games: others, .. }) | Action::Merge { book, others } => {
-                (book, &others[..])
+                files.reading([&book.path]).reading(others)
             }
-            Action::New(book)
-            | Action::Grow(Grow { book, .. })
-            | Action::Show { book, .. }
-            | Action::Info(book) => (book, &[][..]),
-        };
-        Files::default().reading([&book.path]).reading(others)
+            Action::New(book) | Action::Grow(Grow { book, .. }) | Action::Show { book, .. } => {
+                files.reading([&book.path])
+            }
+            Action::Info { books } => files.reading(books),
+            Action::Export(Export { book, to: ExportFormat::Edax, out, .. }) => {
+                files.reading([&book.path]).writing("--out", Some(out), EDAX_BOOK)
+            }
+        }
     }
 }
 
@@ -128,14 +165,48 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Action::Grow(args) => grow(&args, options).map(|()| args.book),
         Action::Add(args) => add(&args, options).map(|()| args.book),
         Action::Merge { book, others } => merge(&book.path, &others, options).map(|()| book),
-        Action::Info(book) => Ok(book),
+        Action::Info { books } => return books.iter().try_for_each(|it| summarise(it, options)),
+        Action::Export(args) => return export(&args, options),
         Action::Show { book, position } => {
             let book = Book::open(&book.path)?;
             let position = suited(options, &book)?.position(position.as_deref())?;
             return options.print(&Listing::new(&book, &position)?);
         }
     };
-    options.print(&Summary::new(&Book::open(&changed?.path)?)?)
+    summarise(&changed?.path, options)
+}
+
+fn summarise(path: &Path, options: &Options) -> Result<(), Failure> {
+    options.print(&Summary::new(&Book::open(path)?)?)
+}
+
+fn export(args: &Export, options: &Options) -> Result<(), Failure> {
+    if args.out == Path::new("-") {
+        return Err(Failure::usage("a book needs a file of its own"));
+    }
+    let book = Book::open(&args.book.path)?;
+    if book.rules != Rules::STANDARD {
+        return Err(Failure::input("Edax's format holds only books for 8x8 under standard rules"));
+    }
+    let settings = suited(options, &book)?.settings()?;
+    settings.require(book.rules)?;
+    let name = printable_path(&args.out);
+    let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));
+    let mut export = EdaxExport::new(&book)?;
+    let positions = export.positions();
+    if positions == 0 {
+        return Err(Failure::input("the book has no positions"));
+    }
+    // A place that cannot be written should be known before the searches.
+    Replacement::create(&args.out).map_err(failed)?;
+    if !args.best_only {
+        add_replies(&mut export, settings)?;
+    }
+    let mut file = Replacement::create(&args.out).map_err(failed)?;
+    export.write(&mut file).and_then(|()| file.commit()).map_err(failed)?;
+    let more = export.positions() - positions;
+    notice(format_args!("{positions} positions exported, and {more} that their moves lead to"));
+    Ok(())
 }
 
 /// The options with the book's size and rules. It is an error if they ask for others.
@@ -183,9 +254,9 @@ fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
         breadth: args.breadth,
         positions: args.positions.unwrap_or(usize::MAX),
     };
-    let mut workshop = Workshop::open(&args.book.path, tree, options.settings()?, args.time)?;
-    let grown = workshop.grow(&growth);
-    notice(format_args!("{} positions valued", workshop.close()?));
+    let mut builder = BookBuilder::open(&args.book.path, tree, options.settings()?, args.time)?;
+    let grown = builder.grow(&growth);
+    notice(format_args!("{} positions valued", builder.close()?));
     Ok(grown?)
 }
 
@@ -200,13 +271,13 @@ fn add(args: &Add, options: &Options) -> Result<(), Failure> {
     let mut readers = args.games.iter().map(|path| options.reader(path));
     // A mistyped name should not leave an empty book behind.
     let first = readers.next().transpose()?;
-    let mut workshop = Workshop::open(&args.book.path, tree, options.settings()?, None)?;
+    let mut builder = BookBuilder::open(&args.book.path, tree, options.settings()?, None)?;
     let (moves, mut tally) = (args.moves.unwrap_or(usize::MAX), Tally::default());
     let mut readers = first.map(Ok).into_iter().chain(readers);
-    let added = readers.try_for_each(|reader| workshop.add(reader?, moves, &mut tally));
-    let was_stopped = workshop.is_stopped();
+    let added = readers.try_for_each(|reader| builder.add(reader?, moves, &mut tally));
+    let was_stopped = builder.is_stopped();
     // The work is saved whatever ended it.
-    notice(format_args!("{} positions valued from {} games", workshop.close()?, tally.added));
+    notice(format_args!("{} positions valued from {} games", builder.close()?, tally.added));
     added?;
     match tally {
         _ if was_stopped => Err(Failure::input("stopped; the same command carries on")),

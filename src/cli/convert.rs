@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 
 use super::{Failure, Files, Kind, Options};
 use crate::jobs::{notice, progress_bar};
-use crate::record::Output;
+use crate::record::{Output, kinds};
 use crate::store::Replacement;
 use crate::text::printable_path;
 use crate::tools::convert::{ConvertError, Tally, convert};
@@ -17,8 +17,9 @@ use crate::tools::convert::{ConvertError, Tally, convert};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Transcripts, GGF, SGF, PGN, WTHOR, Othello Quest, OBF or a match folder; - is standard input
-    file: PathBuf,
+    /// Games or positions in any format, or folders of them; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
 
     /// The format to write
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
@@ -47,13 +48,13 @@ impl Format {
     pub(super) fn kind(self) -> Kind {
         match self {
             Self::Transcript => {
-                Kind { name: "a list of transcripts", starts: Output::starts_transcripts }
+                Kind { name: "a list of transcripts", starts: kinds::is_transcripts }
             }
-            Self::Ggf => Kind { name: "GGF", starts: |head| head.starts_with(b"(;GM[Othello]") },
-            Self::Sgf => Kind { name: "SGF", starts: |head| head.starts_with(b"(;GM[2]") },
-            Self::Pgn => Kind { name: "PGN", starts: |head| head.starts_with(b"[Event ") },
-            Self::Csv => Kind { name: "CSV", starts: |head| head.starts_with(b"black,white,") },
-            Self::Obf => Kind { name: "OBF", starts: Output::starts_positions },
+            Self::Ggf => Kind { name: "GGF", starts: kinds::is_ggf },
+            Self::Sgf => Kind { name: "SGF", starts: kinds::is_sgf },
+            Self::Pgn => Kind { name: "PGN", starts: kinds::is_pgn },
+            Self::Csv => Kind { name: "a table that convert wrote", starts: kinds::is_csv },
+            Self::Obf => Kind { name: "OBF", starts: kinds::is_obf },
         }
     }
 }
@@ -62,11 +63,12 @@ const EXAMPLES: &str = "\
 Examples:
   outflank convert WTH_2024.wtb --to pgn --out 2024.pgn
   outflank convert games.ggf --to obf --empties 20 | outflank solve -
+  outflank convert club/*.pgn pasted.txt --to csv --out games.csv
   echo f5d6c3 | outflank convert - --to sgf";
 
 impl Args {
     pub(super) fn files(&self) -> Files {
-        Files::default().reading([&self.file]).writing("--out", self.out.as_ref(), self.to.kind())
+        Files::default().reading(&self.files).writing("--out", self.out.as_ref(), self.to.kind())
     }
 
     fn output(&self, options: &Options) -> Result<Output, Failure> {
@@ -84,8 +86,8 @@ impl Args {
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let output = args.output(options)?;
-    let reader = options.reader(&args.file)?;
-    let write = |mut out: &mut dyn Write, bar| convert(reader, output, &mut out, &bar);
+    let readers = args.files.iter().map(|path| options.reader(path));
+    let write = |mut out: &mut dyn Write, bar| convert(readers, output, &mut out, &bar);
     let bar = || progress_bar(None, "games");
     let tally = match args.out.as_deref().filter(|&path| path != Path::new("-")) {
         Some(path) => to_file(path, |out| write(out, bar()))?,

@@ -25,8 +25,11 @@ pub fn records(bytes: &[u8]) {
 
 fn check_written(record: &Record) {
     let empties = |record: &Record| record.game().position().empties();
-    for output in [Output::Transcript(Rules::STANDARD), Output::Ggf, Output::Sgf, Output::Pgn] {
-        let text = output.format(record).unwrap();
+    for output in
+        [Output::Transcript(Rules::STANDARD), Output::Ggf, Output::Sgf, Output::Pgn, Output::Csv]
+    {
+        let header = output.header().map(|header| header + "\n");
+        let text = header.unwrap_or_default() + &output.format(record).unwrap();
         let [Ok(again)] = &read(text.as_bytes())[..] else { panic!("{text:?} does not read") };
         assert_eq!(empties(again), empties(record), "{text:?}");
     }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use crate::board::{Position, Rules, Size};
-use crate::book::{Book, Tree};
+use crate::book::{Book, EdaxExport, Tree};
 use crate::eval::Weights;
 use crate::kernel::Cpu;
 use crate::record::match_folder::{GAMES, PLAN};
@@ -61,7 +61,7 @@ fn use_weights(path: &Path) {
     assert_eq!(found.score(), due.score());
 }
 
-/// Whatever a book of either kind offers is legal, and can be saved in one of ours.
+/// Whatever a book of any kind offers is legal, and can be saved in one of ours.
 fn use_book(path: &Path) {
     let Ok(book) = Book::open(path) else { return };
     let mut positions = vec![Position::start(book.rules)];
@@ -70,6 +70,12 @@ fn use_book(path: &Path) {
         for each in book.entry(&position).into_iter().flatten().flat_map(|entry| entry.moves) {
             position.play(each.played).unwrap();
         }
+    }
+    if let Some(Ok(export)) = (book.rules == Rules::STANDARD).then(|| EdaxExport::new(&book)) {
+        let exported = path.with_file_name("exported");
+        export.write(&mut fs::File::create(&exported).unwrap()).unwrap();
+        let again = EdaxExport::new(&Book::open(&exported).unwrap()).unwrap();
+        assert_eq!(again.positions(), export.positions());
     }
     let (mut tree, copy) = (Tree::new(book.rules, book.level), path.with_file_name("copy"));
     if tree.merge(&book).is_ok() {

@@ -2,7 +2,8 @@
 //!
 //! Whatever the format, a game becomes a [`Record`], and a position is a record with no moves.
 //! [`Reader`] is the one way in. It hands a binary file to `wthor`. Text passes through `decode`
-//! and `window` to `stream`, which finds each record's extent and calls its format's parser.
+//! and `window` to `stream`, which finds each record's extent and calls its format's parser: one
+//! of the named formats, a `table`, or one of the forms in `typed`.
 
 mod brackets;
 mod classify;
@@ -10,6 +11,7 @@ mod decode;
 mod error;
 pub(crate) mod ggf;
 mod json;
+pub(crate) mod kinds;
 mod line;
 pub(crate) mod match_folder;
 mod output;
@@ -35,7 +37,6 @@ mod wthor;
 pub(crate) use error::{BadRecord, RecordError};
 pub(crate) use line::{parse_line, parse_line_record};
 pub(crate) use output::Output;
-pub(crate) use pgn::{format_fen, parse_fen};
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};
 pub(crate) use record::{Ending, Note, PerfectPlay, Player, Record};

@@ -1,7 +1,7 @@
 //! The formats that games are written in.
 
-use super::{Record, format_transcript, ggf, parse_line, parse_position, pgn, sgf, table};
-use crate::board::{Move, RuleSet, Rules};
+use super::{Record, format_transcript, ggf, pgn, sgf, table};
+use crate::board::{Move, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Output {
@@ -16,19 +16,6 @@ pub(crate) enum Output {
 }
 
 impl Output {
-    /// Whether a file that starts with `head` is a list of transcripts.
-    pub(crate) fn starts_transcripts(head: &[u8]) -> bool {
-        first_line(head).is_some_and(|line| {
-            !line.contains(';') && parse_line(line, None, RuleSet::default()).is_ok()
-        })
-    }
-
-    /// The same for a list of positions.
-    pub(crate) fn starts_positions(head: &[u8]) -> bool {
-        let position = first_line(head).and_then(|line| line.strip_suffix(';'));
-        position.is_some_and(|text| parse_position(text, None, RuleSet::default()).is_ok())
-    }
-
     /// The line that comes before the first game.
     pub(crate) fn header(self) -> Option<String> {
         (self == Self::Csv).then(table::header)
@@ -52,8 +39,4 @@ impl Output {
             }
         })
     }
-}
-
-fn first_line(head: &[u8]) -> Option<&str> {
-    head.utf8_chunks().next()?.valid().lines().next().filter(|line| !line.trim().is_empty())
 }

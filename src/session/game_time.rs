@@ -47,13 +47,13 @@ mod tests {
     use crate::board::Rules;
     use crate::engine::Request;
     use crate::game::Limits;
-    use crate::record::parse_transcript;
+    use crate::record::parse_line;
 
     #[test]
     fn each_colour_has_the_time_once_a_game() {
         let mut time = GameTime::new(Duration::from_secs(10));
         let remaining = ["", "f5", "f5d6", "f5d6c3d3", ""].map(|moves| {
-            let position = parse_transcript(moves, Rules::STANDARD).unwrap().position();
+            let position = parse_line(moves, None, Rules::STANDARD.set).unwrap().position();
             let mut task = Task::Search(position, Request::play(Limits::default()));
             time.start(&mut task);
             time.stop(Duration::from_secs(3));

@@ -1,4 +1,4 @@
-//! Rewrites the games of a file in another format, one at a time.
+//! Rewrites the games of files in another format, one at a time.
 
 use std::io::{self, Write};
 
@@ -25,13 +25,18 @@ pub(crate) struct Tally {
 
 /// A malformed record is reported on stderr, and counted.
 pub(crate) fn convert(
-    reader: Reader,
+    readers: impl Iterator<Item = Result<Reader, ReadError>>,
     output: Output,
     out: &mut impl Write,
     bar: &ProgressBar,
 ) -> Result<Tally, ConvertError> {
     let mut tally = Tally::default();
-    for item in reader {
+    let items = readers.flat_map(|opened| {
+        let (reader, failure) =
+            opened.map_or_else(|cause| (None, Some(Err(cause))), |it| (Some(it), None));
+        reader.into_iter().flatten().chain(failure)
+    });
+    for item in items {
         match item.map(|entry| output.format(&entry.record)) {
             Ok(Some(text)) => {
                 if let Some(header) = (tally.written == 0).then(|| output.header()).flatten() {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::support::{Finished, command, finish, quoted, run, run_with_input, shared};
@@ -69,8 +70,8 @@ fn an_output_file_is_replaced_whole_or_not_at_all() {
     let folder = TempDir::new().unwrap();
     let out = folder.path().join("out");
     fs::write(&out, "f5\n").unwrap();
-    run_in(&folder, "convert - --to pgn --out out", "z9").assert_fails(1, "not a square");
-    run_in(&folder, "convert ./out --to pgn --out out", "").assert_fails(2, "is the input");
+    run_in(&folder, "convert - --to transcript --out out", "z9").assert_fails(1, "not a square");
+    run_in(&folder, "convert ./out --to pgn --out out", "").assert_fails(2, "is an input");
     run_in(&folder, "convert - --to pgn --out no/out", "f5").assert_fails(1, "cannot write no/out");
     assert_eq!(fs::read_to_string(&out).unwrap(), "f5\n");
     assert_eq!(run_in(&folder, "convert - --to transcript --out out", GAMES).success(), "");
@@ -79,11 +80,144 @@ fn an_output_file_is_replaced_whole_or_not_at_all() {
 }
 
 #[test]
+fn an_output_replaces_only_a_file_of_its_own_kind() {
+    let folder = TempDir::new().unwrap();
+    let formats = ["transcript", "ggf", "sgf", "pgn", "csv", "obf"];
+    let own = formats.map(|format| (format, piped(&GAMES.repeat(400), format)));
+    let foreign = [
+        ("transcript", "F5 D6 C3\r\n".to_owned()),
+        ("ggf", "1 (;GM[othello]PC[Edax]B[F5];)".into()),
+        ("sgf", "(;FF[4]SZ[8];B[fd])".into()),
+        ("pgn", "\u{feff}[Site \"PlayOK\"]\r\n\r\n1. f5 d6".into()),
+        ("obf", "-----OX--XO----- X; B1:-10;\n".into()),
+        ("", "f5d6\nand my notes on it\n".into()),
+        ("", "f5d6 # my best game\n".into()),
+        ("", "black,white,moves,notes\nAnn,Bo,f5d6,a fine game\n".into()),
+        ("", "[Event \"Chess\"]\n\n1. e4 e5 2. Nf3 *".into()),
+        ("", "(;GM[1]SZ[19];B[pd])".into()),
+        ("", "Outflank book\n\0\0\u{1}".into()),
+    ];
+    for (kind, content) in own.into_iter().chain(foreign) {
+        for format in formats {
+            fs::write(folder.path().join("out"), &content).unwrap();
+            let run =
+                |more| run_in(&folder, &format!("convert - --to {format} --out out {more}"), "c4");
+            let held = || fs::read_to_string(folder.path().join("out")).unwrap();
+            if format != kind {
+                run("").assert_fails(2, "--force overrides this");
+                assert_eq!(held(), content);
+            }
+            run(if format == kind { "" } else { "--force" }).success();
+            assert_eq!(held(), piped("c4", format));
+        }
+    }
+}
+
+#[test]
+fn standard_input_is_never_replaced() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("y");
+    fs::write(&path, "F5D6\n").unwrap();
+    let mut convert = command("convert - --to transcript --out y --force");
+    let ended =
+        convert.current_dir(&folder).stdin(fs::File::open(&path).unwrap()).output().unwrap();
+    assert_eq!((ended.status.code(), fs::read(path).unwrap()), (Some(2), b"F5D6\n".into()));
+}
+
+#[test]
+fn several_files_and_a_folder_of_ggf_become_one_table() {
+    let folder = TempDir::new().unwrap();
+    let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    fs::create_dir(folder.path().join("ggs")).unwrap();
+    write("ggs/2.ggf", &piped("d3", "ggf"));
+    write("ggs/1.ggf", &piped("c4", "ggf"));
+    write("ggs/login.json", "{}");
+    write("a.pgn", "[Black \"=1+1\"]\n[White \"Lee, Ann\"]\n[Result \"0-1\"]\nf5");
+    assert_eq!(
+        run_in(&folder, "convert a.pgn ggs --to csv", "").success(),
+        "black,white,event,round,date,result,margin,ending,komi,dealt,start,moves\n\
+         '=1+1,\"Lee, Ann\",,,,0-1,,,,,,f5\n,,,,,*,,,,,,c4\n,,,,,*,,,,,,d3\n"
+    );
+    write("ggs/3.ggf", "(;GM[Othello]B[a1];)");
+    run_in(&folder, "convert ggs --to csv", "").assert_fails(1, "3.ggf, game 1, line 1");
+    run_in(&folder, "convert ggs --to ggf --out ggs/1.ggf", "").assert_fails(2, "is an input");
+    run_in(&folder, "convert a.pgn none --to csv --out out", "")
+        .assert_fails(1, "cannot read none");
+    assert!(!folder.path().join("out").exists());
+}
+
+#[test]
+fn the_encoding_may_be_named() {
+    let name = |args| {
+        let game = b"(;GM[2]CA[UTF-8]PB[\xa3\xf3d\x9f];B[fe])";
+        run_with_input(&format!("convert - --to sgf {args}"), game)
+    };
+    assert!(name("--encoding Windows-1250").success().contains("PB[Łódź]"));
+    name("--encoding klingon").assert_fails(2, "a name such as");
+}
+
+#[test]
+fn every_kept_file_gives_its_games_however_it_is_saved() {
+    let cases = Path::new("tests/cli/records");
+    let expected: Value =
+        serde_json::from_slice(&fs::read(cases.join("expected.json")).unwrap()).unwrap();
+    for (name, due) in
+        expected.as_object().unwrap().iter().filter(|(name, _)| !name.ends_with("egbk3"))
+    {
+        let (path, is_ambiguous) =
+            (cases.join(name), name.contains("aside") || name.contains("then-a-move"));
+        let (list, format, ending) = match due.get("games") {
+            Some(games) => (games, "transcript", "\n"),
+            None => (&due["positions"], "obf", ";\n"),
+        };
+        let lines = String::from_iter(
+            list.as_array().unwrap().iter().flat_map(|it| [it.as_str().unwrap(), ending]),
+        );
+        let bytes = fs::read(&path).unwrap();
+        let mut saved = vec![bytes.clone()];
+        if let Ok(text) = String::from_utf8(bytes).map(|text| text.replace('\r', "")) {
+            saved.extend([
+                format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+                text.replace('\n', "\r").into(),
+                format!("From the club\n{text}\n\n").into(),
+                text.trim_end().into(),
+            ]);
+            if !name.ends_with("json") {
+                saved.extend([text.to_uppercase().into(), text.to_lowercase().into()]);
+            }
+            if !name.ends_with("pgn") && !is_ambiguous {
+                saved.push(text.replace('\n', "\n\n").into());
+            }
+        }
+        for (variation, bytes) in saved.into_iter().enumerate() {
+            let finished = run_with_input(&format!("convert - --to {format}"), bytes);
+            match is_ambiguous {
+                true => finished.assert_fails(1, "may be"),
+                false => assert!(
+                    finished.status == Some(0) && finished.stdout == lines,
+                    "{name} {variation} {finished:?}"
+                ),
+            }
+        }
+        for (key, tag) in [("black", "Black"), ("white", "White"), ("pgn_result", "Result")] {
+            let Some(value) = due.get(key).map(|it| it.get(0).unwrap_or(it)) else { continue };
+            assert!(converted(&path, "pgn").contains(&format!("[{tag} {value}]")), "{name} {tag}");
+        }
+        if let Some(result) = due["sgf_result"].as_str() {
+            assert!(converted(&path, "sgf").contains(&format!("RE[{result}]")));
+        }
+        if let Some(dealt) = due.get("dealt_moves") {
+            assert!(converted(&path, "csv").contains(&format!(",{dealt},,")));
+        }
+    }
+}
+
+#[test]
 fn no_output_replaces_the_games_of_the_folder_being_read() {
     let folder = TempDir::new().unwrap();
     let games = folder.path().join("games.jsonl");
     fs::write(&games, GAMES).unwrap();
-    run_in(&folder, "convert . --to pgn --out games.jsonl", "").assert_fails(2, "is the input");
+    run_in(&folder, "convert . --to pgn --out games.jsonl", "").assert_fails(2, "is an input");
     run_in(&folder, "analyze . -l 0 --html games.jsonl", "").assert_fails(2, "a file of its own");
     assert_eq!(fs::read_to_string(&games).unwrap(), GAMES);
 }
@@ -102,7 +236,7 @@ fn a_match_folder_is_read_under_its_own_rules() {
     let ggf = converted(folder, "ggf");
     assert_eq!(ggf, converted(&folder.join("games.jsonl"), "ggf"));
     let last = ggf.lines().nth(2).unwrap();
-    assert!(last.contains("PB[deep]PW[gtp]RE[+64.00]") && last.ends_with("B[E3/3.00/0.003];)"));
+    assert!(last.contains("PB[deep]PW[gtp]RE[+64.00:r]") && last.ends_with("B[E3/3.00/0.003];)"));
     run(&format!("convert {} --to ggf --rules no-pass", quoted(folder)))
         .assert_fails(1, "need --rules standard");
 }
@@ -119,9 +253,12 @@ fn wthor_names_are_found_beside_the_games_in_either_case() {
     let tags = || run_in(&folder, "convert games.txt --to sgf", "").success();
     write("games.txt", 1, &[0, 0, 1, 0, 9, 0, 32, 32, 56], 68);
     assert!(tags().contains("SZ[8]RE[0]\n;B[fe]"));
+    let notes = || run_in(&folder, "convert games.txt games.txt --to sgf", "").stderr;
+    assert_eq!(notes().matches("no WTHOR.JOU and WTHOR.TRN").count(), 1);
     write("wthor.jou", 0, &[&[0; 20][..], b"Zo\xeb"].concat(), 40);
     write("WTHOR.TRN", 0, b"Open", 52);
     assert!(tags().contains("SZ[8]PB[Zoë]EV[Open]RE[0]"));
+    assert_eq!(notes(), "");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::board::{Color, Position, Rules, Square};
 use crate::record::{RecordError, parse_line, parse_position};
 
 /// Also reads the forms that match managers put there: `startpos`, and plain cells.
-pub(crate) fn parse(text: &str, rules: Rules) -> Result<Position, RecordError> {
+pub(super) fn parse(text: &str, rules: Rules) -> Result<Position, RecordError> {
     if text.eq_ignore_ascii_case("startpos") {
         return Ok(Position::start(rules));
     }
@@ -31,7 +31,7 @@ pub(crate) fn parse(text: &str, rules: Rules) -> Result<Position, RecordError> {
     parse_position(&(cells + fields.next().unwrap_or_default()), None, rules.set)
 }
 
-pub(crate) fn format(position: &Position) -> String {
+pub(super) fn format(position: &Position) -> String {
     let width = position.rules().size.width();
     let row = |row| {
         let cell = |column| match Square::at(column, row).and_then(|at| position.disc_at(at)) {

@@ -6,7 +6,6 @@ mod remarks;
 mod scan;
 mod write;
 
-pub(crate) use fen::{format as format_fen, parse as parse_fen};
 pub(super) use read::parse;
 pub(super) use scan::{is_tag, scan, starts_game};
 pub(super) use write::format;

@@ -4,6 +4,7 @@ mod cells;
 mod columns;
 mod details;
 mod layout;
+mod listing;
 mod read;
 mod row;
 mod write;

@@ -8,37 +8,28 @@ use super::cells::{Row, Splitter};
 use super::columns::{self, Column};
 use super::details::Details;
 use super::layout::{count_moves, find_moves, first_move};
+use super::listing::Listing;
 use crate::board::{Move, Position, Rules};
 use crate::game::Game;
 use crate::record::line::is_position_line;
 use crate::record::prose::{has_run_of_squares, has_squares, is_prose};
-use crate::record::result::{GameResult, color};
+use crate::record::result::GameResult;
 use crate::record::stream::Pace;
-use crate::record::text::{leading_number, plain_text};
+use crate::record::text::plain_text;
 use crate::record::transcript::{is_moves, is_result};
-use crate::record::typed::{PartialTranscript, side_in};
+use crate::record::typed::PartialTranscript;
 use crate::record::window::Window;
 use crate::record::{Parsed, RecordError};
 
 const DELIMITERS: [u8; 4] = *b"\t;,|";
 
 pub(in crate::record) struct Table {
-    splitter: Splitter,
+    pub(super) splitter: Splitter,
     /// Empty without a header.
-    columns: Vec<Column>,
-    rules: Rules,
+    pub(super) columns: Vec<Column>,
+    pub(super) rules: Rules,
     /// Known once a game has had a move to a row.
     listing: Option<Listing>,
-}
-
-/// Where things are in a table that has a move, or a pair of them, to a row.
-#[derive(Clone)]
-struct Listing {
-    moves: Range<usize>,
-    /// The column that counts them.
-    count: Option<usize>,
-    /// Without a header: one that has the same number throughout a game.
-    id: Option<usize>,
 }
 
 /// What a line is to a table.
@@ -122,7 +113,12 @@ impl Table {
     }
 
     /// The row that starts with this `line` of the window. A quoted cell may hold line breaks.
-    fn row_at(&mut self, window: &mut Window, line: Range<usize>, pace: Pace) -> io::Result<Row> {
+    pub(super) fn row_at(
+        &mut self,
+        window: &mut Window,
+        line: Range<usize>,
+        pace: Pace,
+    ) -> io::Result<Row> {
         let mut found = None;
         let mut split = |text: &str| {
             found = self.splitter.split(&text[line.start..]);
@@ -166,7 +162,7 @@ impl Table {
         }
     }
 
-    fn columns_of(&self, row: &Row, moves: &Range<usize>) -> Cow<'_, [Column]> {
+    pub(super) fn columns_of(&self, row: &Row, moves: &Range<usize>) -> Cow<'_, [Column]> {
         if self.has_header() {
             Cow::Borrowed(&self.columns)
         } else {
@@ -208,138 +204,9 @@ impl Table {
         details.enter(&mut game.record);
         game.finish()
     }
-
-    /// The row after the one that ends at `end`, past empty ones, and where it starts.
-    fn row_after(
-        &mut self,
-        window: &mut Window,
-        mut end: usize,
-    ) -> io::Result<Option<(usize, Row)>> {
-        while let Some(line) = window.line_after(end, true)? {
-            if window.rest()[line.clone()]
-                .chars()
-                .all(|it| it.is_whitespace() || it == '"' || it == self.splitter.delimiter)
-            {
-                end = line.end;
-                continue;
-            }
-            return Ok(Some((line.start, self.row_at(window, line, Pace::Free)?)));
-        }
-        Ok(None)
-    }
-
-    /// No second move of a game is also a first, so the second row tells a move to a row.
-    fn find_listing(
-        &mut self,
-        first: &Row,
-        moves: &Range<usize>,
-        window: &mut Window,
-    ) -> io::Result<Option<Listing>> {
-        if moves.len() > 2 || count_moves(first.get(moves.start)) != 1 {
-            return Ok(None);
-        }
-        let details = Details { row: first, columns: &self.columns, moves: moves.clone() };
-        let Some((_, second)) =
-            self.row_after(window, first.length)?.filter(|_| !details.has_start())
-        else {
-            return Ok(None);
-        };
-        let cell = second.get(moves.start);
-        let opens = first_move(cell).is_some_and(|it| Position::start(self.rules).play(it).is_ok());
-        // A pair of moves leaves black to move again, so there the layout itself tells.
-        let is_pair = moves.len() == 2
-            && find_moves(&second, &self.columns).is_some_and(|it| it.len() <= 2)
-            && cell != first.get(moves.start);
-        if count_moves(cell) > 1 || cell.is_empty() || (opens && !is_pair) {
-            return Ok(None);
-        }
-        let numbers = |index| Some([count_in(first, index)?, count_in(&second, index)?]);
-        let count = (0..moves.start).find(|&at| matches!(numbers(at), Some([0, 1] | [1, 2 | 3])));
-        let is_id = |&at: &usize| {
-            numbers(at).is_some_and(|[one, other]| one == other)
-                && count.is_some_and(|count| at < count)
-        };
-        Ok(Some(Listing { moves: moves.clone(), count, id: (0..moves.start).find(is_id) }))
-    }
-
-    fn listed_game(
-        &mut self,
-        first: &Row,
-        listing: &Listing,
-        window: &mut Window,
-    ) -> io::Result<Parsed> {
-        let columns = self.columns_of(first, &listing.moves).into_owned();
-        let details = |row| Details { row, columns: &columns, moves: listing.moves.clone() };
-        let mut game = PartialTranscript::new(Position::start(self.rules));
-        let play = |game: &mut PartialTranscript, row: &Row| {
-            let details = Details { row, columns: &columns, moves: listing.moves.clone() };
-            let side = details.get(Column::Side).filter(|_| listing.moves.len() == 1);
-            if let Some(color) = side.and_then(|it| color(it).or_else(|| side_in(it)))
-                && let Some(played @ Move::Place(_)) = first_move(row.get(listing.moves.start))
-            {
-                game.expect(color, played);
-            }
-            add_cells(game, row, listing.moves.clone());
-        };
-        play(&mut game, first);
-        let mut last: Option<Row> = None;
-        while let Some((start, row)) = self.row_after(window, 0)? {
-            let previous = last.as_ref().unwrap_or(first);
-            let next = Details { row: &row, columns: &columns, moves: listing.moves.clone() };
-            let differs = |column| {
-                details(first)
-                    .get(column)
-                    .zip(next.get(column))
-                    .is_some_and(|(old, new)| old != new)
-            };
-            let keys = [Column::Id, Column::Black, Column::White, Column::Round];
-            let has_square = listing.moves.clone().any(|index| has_squares(row.get(index)));
-            let is_next_game = (self.has_header() && keys.into_iter().any(differs))
-                || listing
-                    .id
-                    .is_some_and(|at| !row.get(at).is_empty() && row.get(at) != first.get(at))
-                || listing.count.is_some_and(|at| {
-                    count_in(&row, at)
-                        .zip(count_in(previous, at))
-                        .is_some_and(|(new, old)| new < old)
-                })
-                || (game.is_over() && has_square);
-            if is_next_game
-                || row.is_open
-                || header(&row).is_some()
-                || (row.len() == 1 && !has_squares(row.get(0)))
-            {
-                break;
-            }
-            play(&mut game, &row);
-            window.advance(start + row.length);
-            last = Some(row);
-        }
-        // Without a header, words beside a move are remarks. A score there is an evaluation.
-        let columns = Vec::from_iter(self.columns.iter().map(|&it| {
-            if it == Column::Result && is_evaluation(first, last.as_ref(), &self.columns) {
-                Column::Other
-            } else {
-                it
-            }
-        }));
-        for row in [first].into_iter().chain(&last) {
-            Details { row, columns: &columns, moves: listing.moves.clone() }
-                .enter(&mut game.record);
-        }
-        Ok(game.finish())
-    }
 }
 
-/// Whether the column of results changes from move to move.
-fn is_evaluation(first: &Row, last: Option<&Row>, columns: &[Column]) -> bool {
-    let Some((at, last)) = columns.iter().position(|&it| it == Column::Result).zip(last) else {
-        return false;
-    };
-    ![first.get(at), last.get(at)].contains(&"") && first.get(at) != last.get(at)
-}
-
-fn add_cells(game: &mut PartialTranscript, row: &Row, cells: Range<usize>) {
+pub(super) fn add_cells(game: &mut PartialTranscript, row: &Row, cells: Range<usize>) {
     for cell in cells.map(|index| plain_text(row.get(index))).filter(|cell| !cell.is_empty()) {
         let is_closing =
             !cell.starts_with(|it: char| it.is_ascii_alphabetic()) || !has_squares(&cell);
@@ -350,13 +217,7 @@ fn add_cells(game: &mut PartialTranscript, row: &Row, cells: Range<usize>) {
     }
 }
 
-fn count_in(row: &Row, index: usize) -> Option<u32> {
-    leading_number(row.get(index))
-        .filter(|(_, rest)| matches!(*rest, "" | "." | ")"))
-        .map(|it| it.0)
-}
-
-fn header(row: &Row) -> Option<Vec<Column>> {
+pub(super) fn header(row: &Row) -> Option<Vec<Column>> {
     let holds_data = |cell: &str| {
         has_run_of_squares(cell)
             || is_result(cell)

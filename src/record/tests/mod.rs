@@ -1,8 +1,11 @@
 //! Whole files, through [`Reader`].
 
 mod dialects;
+mod encodings;
+mod pasted;
 mod properties;
 mod results;
+mod tables;
 mod typed;
 
 use std::io::{self, Read};

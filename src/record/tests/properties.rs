@@ -7,12 +7,12 @@ use serde_json::json;
 
 use super::*;
 use crate::board::testing::{every_game, random_move, random_position, seeded};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Size};
 use crate::game::Game;
 use crate::record::{Note, Output};
 
-const WRITERS: [Output; 4] =
-    [Output::Transcript(Rules::STANDARD), Output::Ggf, Output::Sgf, Output::Pgn];
+const WRITERS: [Output; 5] =
+    [Output::Transcript(Rules::STANDARD), Output::Ggf, Output::Sgf, Output::Pgn, Output::Csv];
 
 /// Up to `length` moves, of which the last places a disc.
 fn random_record(rng: &mut ChaCha8Rng, start: Position, length: usize) -> Record {
@@ -31,17 +31,52 @@ fn ends_in_pass(record: &Record) -> bool {
 }
 
 fn awkward_name(rng: &mut ChaCha8Rng) -> String {
-    let pieces =
-        ["]", "[", "\\", "\"", "\"]", ";)", "(;GM[", "B[f5]", "{", "#", "é", "山", "1-0", " "];
+    let pieces = [
+        "]", "[", "\\", "\"", "\"]", ";)", "(;GM[", "B[f5]", "{", "#", "é", "山", "1-0", " ", ",",
+        ";=", "'",
+    ];
     format!("a{}z", (0..4).map(|_| *pieces.choose(rng).unwrap()).collect::<String>())
 }
 
 fn written(output: Output, records: &[Record]) -> String {
-    records.iter().map(|record| output.format(record).unwrap() + "\n").collect()
+    let games = records.iter().map(|record| output.format(record).unwrap());
+    output.header().into_iter().chain(games).map(|text| text + "\n").collect()
+}
+
+fn score_sheet(record: &Record) -> String {
+    let mut cells = vec!["  ".to_owned(); 64];
+    for (number, square) in (1..).zip(record.game().moves().filter_map(Move::square)) {
+        cells[square.index()] = format!("{number:2}");
+    }
+    (1..)
+        .zip(cells.chunks(8))
+        .map(|(label, row)| format!("{label} |{}|\n", row.join("|")))
+        .collect()
+}
+
+/// A position in each of the forms that take several lines or fields.
+fn drawings(position: &Position) -> [String; 6] {
+    let (text, width) = (position.to_string(), position.rules().size.width());
+    let (cells, side) = (&text[..width * width], position.side());
+    let rows =
+        Vec::from_iter(cells.as_bytes().chunks(width).map(|row| str::from_utf8(row).unwrap()));
+    let spaced = |(index, row): (usize, &&str)| format!("{}{}\n", index + 1, row.replace("", " "));
+    let labelled = || rows.iter().enumerate().map(spaced);
+    [
+        format!("{}\n{side}\n", rows.join("\n")),
+        format!(
+            "{side} to play\n{}",
+            String::from_iter(labelled()).replace('X', "●").replace('O', "○")
+        ),
+        format!("{}\nto move: {side}\n", String::from_iter(labelled().rev()).replace('-', ".")),
+        format!("{cells}\n{side}\nA problem\n"),
+        format!("no. 7,\"{}\",{side},12\n", cells.to_lowercase()),
+        format!("{} {}\n", cells.replace('X', "0").replace('O', "1"), side as u8),
+    ]
 }
 
 /// The formats that only other code writes, for games from the standard start.
-fn foreign_files(records: &[Record]) -> [Vec<u8>; 3] {
+fn foreign_files(records: &[Record]) -> [Vec<u8>; 8] {
     let words = |record: &Record| Vec::from_iter(record.game().moves().map(|at| at.to_string()));
     let quest = |record| {
         let moves = words(record).into_iter().map(|word| json!({"m": word.replace("pass", "-")}));
@@ -55,8 +90,30 @@ fn foreign_files(records: &[Record]) -> [Vec<u8>; 3] {
         });
         format!("{game}\n")
     };
+    let egaroucid = |record: &Record| {
+        let node = |at: Position| {
+            let [own, other] = [at.board().player, at.board().opponent].map(u64::reverse_bits);
+            let node =
+                json!({"board_player": own, "board_opponent": other, "player": at.side() as u8});
+            ((64 - at.empties()).to_string(), node)
+        };
+        let nodes = record.game().placings().map(|(at, _)| at).chain([record.game().position()]);
+        format!("{:#}\n", serde_json::Value::from_iter(nodes.map(node)))
+    };
+    let move_a_row = |(id, record): (usize, &Record)| {
+        let row = |(number, (side, played, _))| format!("{id};{number};{side};{played};0.5\r\n");
+        (1..).zip(record.moves()).map(row).collect::<String>()
+    };
     let transcripts = written(WRITERS[0], records);
+    let each_line = |form: fn(&str) -> String| transcripts.lines().map(form).collect::<String>();
     [
+        records.iter().map(egaroucid).collect::<String>().into(),
+        records.iter().map(score_sheet).collect::<String>().into(),
+        ("game;no;colour;move;eval\n".to_owned()
+            + &String::from_iter(records.iter().enumerate().map(move_a_row)))
+            .into(),
+        each_line(|line| format!("7\t\"Lee, Ann\"\t{line}\tBo\n")).into(),
+        each_line(|line| format!("Grey Otter {line} (a line) resigns\n")).into(),
         records.iter().map(quest).collect::<String>().into(),
         records.iter().map(stored).collect::<String>().into(),
         wthor(&Vec::from_iter(transcripts.lines())),
@@ -89,7 +146,7 @@ fn every_format_gives_back_what_was_written() {
             assert_eq!(copies.len(), originals.len(), "{output:?} {rules:?}");
             for (copy, original) in copies.into_iter().map(Result::unwrap).zip(&originals) {
                 match output {
-                    Output::Sgf | Output::Pgn => assert_eq!(&copy, original),
+                    Output::Sgf | Output::Pgn | Output::Csv => assert_eq!(&copy, original),
                     Output::Obf(_) => assert_eq!(copy.game().start(), original.game().position()),
                     _ => assert_eq!(copy.game(), original.game()),
                 }
@@ -100,9 +157,37 @@ fn every_format_gives_back_what_was_written() {
 
 #[test]
 fn games_in_the_formats_that_are_only_read_come_back() {
-    let originals = standard_records(&mut seeded(12), 1..100);
+    let originals = standard_records(&mut seeded(12), 2..100);
     for file in foreign_files(&originals) {
         assert_eq!(read(file), Vec::from_iter(written(WRITERS[0], &originals).lines()));
+    }
+}
+
+#[test]
+fn a_position_comes_back_from_every_way_of_drawing_it() {
+    let mut rng = seeded(15);
+    for rules in Size::ALL.map(Rules::standard) {
+        for empties in 0..60 {
+            let position = random_position(&mut rng, rules, empties);
+            for text in drawings(&position) {
+                check(&format!("{text}\n{text}"), &[&format!("{position};")[..]; 2]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_line_may_be_cut_at_any_column() {
+    let transcripts = written(WRITERS[0], &standard_records(&mut seeded(16), (0..20).map(|_| 99)));
+    for width in 3..80 {
+        let cut = |line: &str| {
+            let parts = line.as_bytes().chunks(width).map(|part| str::from_utf8(part).unwrap());
+            parts.map(|part| format!("> {part}\r\n")).collect::<String>()
+        };
+        check(
+            &String::from_iter(transcripts.lines().map(cut)),
+            &Vec::from_iter(transcripts.lines()),
+        );
     }
 }
 
@@ -128,7 +213,7 @@ fn a_name_cannot_break_its_line() {
     let mut record = only("f5");
     record.black.name = "a\n(;GM[2])\r[Event \"\"]\u{1b}[2J\u{202e}".into();
     for output in WRITERS {
-        let text = output.format(&record).unwrap();
+        let text = written(output, std::slice::from_ref(&record));
         check(&text, &["f5"]);
         assert!(!text.contains(['\r', '\u{1b}', '\u{202e}']));
     }
@@ -143,6 +228,7 @@ fn damage_gives_printable_errors_or_games_that_can_be_written() {
     originals.push(random_record(&mut rng, start, 4));
     originals[0].black.name = "é\\]山".into();
     files.extend(WRITERS.map(|output| written(output, &originals).into_bytes()));
+    files.extend(drawings(&start).map(String::into_bytes));
     files.push(format!("Title\n1. f5 d6\n2. c3\n{start}; A1:+2;\n").into());
     for file in files.iter().cycle().take(20_000) {
         let mut bytes = file.clone();
@@ -150,7 +236,7 @@ fn damage_gives_printable_errors_or_games_that_can_be_written() {
             let at = rng.random_range(0..bytes.len());
             match rng.random_range(0..5) {
                 0 => bytes[at] = rng.random(),
-                1 => bytes.insert(at, *b"()[]{};\\\"\n-0".choose(&mut rng).unwrap()),
+                1 => bytes.insert(at, *b"()[]{};\\\"\n-0,|\t".choose(&mut rng).unwrap()),
                 2 => bytes.truncate(at + 1),
                 3 => _ = bytes.splice(at..at, "“é".bytes()),
                 _ => _ = bytes.drain(at + 1..bytes.len().min(at + 9)),

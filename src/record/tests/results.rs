@@ -23,6 +23,8 @@ fn each_ending_is_written_in_each_formats_own_spelling() {
         ("abandoned", Ending::Forfeit, ["CO[forfeit]", "RE[W+F]", "\"rules infraction\""]),
     ] {
         let record = only(format!("[Result \"0-1\"]\n[Termination \"{word}\"]\n{MOVES}"));
+        let row = only(written(Output::Csv, &record));
+        assert_eq!((row.ending, row.winner), (Some(ending), Some(Color::White)));
         for (output, spelling) in FORMATS.into_iter().zip(spellings) {
             let text = written(output, &record);
             let copy = only(&text);
@@ -97,6 +99,7 @@ fn an_error_keeps_the_game_up_to_the_bad_move() {
         ("(;GM[2]PB[Ann];B[fe];W[df];W[cc])".into(), "Ann"),
         (r#"{"players":["Ann"],"moves":["f5","d6","a1"]}"#.into(), "Ann"),
         (wthor(&["f5d6a1"]), ""),
+        ("black,moves\nAnn,f5d6a1".into(), "Ann"),
     ] {
         let source: Source = Box::new(io::Cursor::<Vec<u8>>::new(bytes));
         let mut reader =

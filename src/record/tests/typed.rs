@@ -7,28 +7,6 @@ const GAME: &str = "f5d6c3d3c4f4";
 const POSITION: &str = "-----OX--XO----- X;";
 
 #[test]
-fn every_encoding_and_line_ending_reads_alike() {
-    let sample = "% café\n-----OX--XO----- X; B1:-10;\n\nf5d6 # two moves\nf5z9\n\
-                  [Black \"Zoë\"]\n1. c4\n(;GM[2]\nPB[Zoë];B[dc])";
-    let clean = records(sample);
-    check(sample, &[POSITION, "f5d6", "in, game 3, line 5: move 2 (\"z9\") is not a", "c4", "d3"]);
-    for ending in ["\n", "\r\n", "\r"] {
-        let text = sample.replace('\n', ending);
-        let mut saved = vec![text.chars().map(|latin| latin as u8).collect()];
-        for text in [format!("\u{feff}{text}{ending}"), text] {
-            let orders = [u16::to_le_bytes, u16::to_be_bytes];
-            saved.extend(orders.map(|order| text.encode_utf16().flat_map(order).collect()));
-            saved.push(text.into_bytes());
-        }
-        for (bytes, step) in saved.iter().flat_map(|bytes| [1, 3, 999].map(|step| (bytes, step))) {
-            let source = Trickle(io::Cursor::new(bytes.clone()), step);
-            assert_eq!(read_from(Box::new(source), RuleSet::default()), clean);
-        }
-    }
-    assert_eq!(only(b"[Black \"O\x92Neil \x8a\"]\n1. f5").black.name, "O’Neil Š");
-}
-
-#[test]
 fn one_game_may_run_over_many_lines() {
     for text in [
         "f5d6\nc3d3\nc4f4",
@@ -62,7 +40,9 @@ fn a_slip_costs_only_its_own_game() {
     check("1. f5 d6\n2. c3 d3\n3. e6 f4\n4. f6\n1. d3", &["game 1, line 1: move ", "d3"]);
     check("1. f5 d9\n2. c3 d3\n3. c4 f4\n1. d3", &["move 2 (\"d9\")", "d3"]);
     check("1. f5 d6\n2. x3 d3\n1. d3", &["move 3 (\"x3\")", "d3"]);
-    for line in ["ff5d6c3", "f5 and so on", "z9", "5f 6d", "oops f5 d6", "1. fff d6", "f55"] {
+    for line in
+        ["ff5d6c3", "f5 and d6", "z9", "5f 6d", "f5 d6 cc", "f5 d6 3 Tiger", "1. fff d6", "f55"]
+    {
         assert!(records(format!("{line}\n\nd3c3")).remove(0).is_err(), "{line}");
     }
     check(&format!("{POSITION} z9a1"), &["line 1: move 1 (\"z9\")"]);
@@ -97,7 +77,8 @@ fn titles_are_passed_over() {
 fn words_that_head_nothing_are_reported() {
     check("Dear Ann,\nno game today", &["in, line 1: \"Dear Ann,\" is not a game"]);
     check("f5d6\nnot a game\nf5f6", &["f5d6", "in, line 2: \"not a game\"", "f5f6"]);
-    check(&format!("junk\n{POSITION}\n\njunk"), &["line 1: \"junk", POSITION, "line 4: \"junk"]);
+    check(&format!("Title\n{POSITION}\n\njunk"), &[POSITION, "line 4: \"junk"]);
+    check(&format!("stray text --XO----- here\n{POSITION}"), &["line 1: \"stray", POSITION]);
     check("\u{1f}\u{8b}\u{8}\0", &["neither text nor WTHOR"]);
     check("[Black \"\u{1b}[2J\0\"]\nf5", &["f5"]);
     check("\n# nothing\n", &[]);

@@ -1,7 +1,7 @@
 //! Which positions a book should get next.
 //!
 //! This is drop-out expansion. A line costs what its moves lose against the book's
-//! best, plus a toll for each move, and the cheapest lines that leave the book are extended. So
+//! best, plus a penalty for each move, and the cheapest lines that leave the book are extended. So
 //! good lines go deep, and a mistake gets its refutation once they are deep enough.
 
 use std::cmp::Reverse;
@@ -11,12 +11,12 @@ use crate::board::{Color, Position};
 use crate::book::{Entry, Tree, canonical};
 
 /// The positions below `root` that `tree` lacks at `level`, cheapest first. Its values must have
-/// been backed up. `toll` is in the units of scores.
+/// been backed up. `depth_penalty` is in the units of scores.
 pub(super) fn frontier(
     tree: &Tree,
     root: &Position,
     level: u8,
-    toll: i32,
+    depth_penalty: i32,
 ) -> impl Iterator<Item = Position> {
     let (rules, mut seen) = (root.rules(), HashSet::new());
     let mut lines = BinaryHeap::from([Reverse((0, canonical(root).board()))]);
@@ -33,7 +33,7 @@ pub(super) fn frontier(
                 lines.extend(entry.moves.iter().filter_map(|each| {
                     let loss = best.plain.units() - each.value.plain.units();
                     let next = canonical(&position.play(each.played).ok()?);
-                    Some(Reverse((cost + loss + toll, next.board())))
+                    Some(Reverse((cost + loss + depth_penalty, next.board())))
                 }));
             }
             if entry.is_below(level) || (entry.level == level && is_used_up(tree, &position, entry))
@@ -65,7 +65,7 @@ mod tests {
     }
 
     #[test]
-    fn the_toll_decides_between_a_longer_line_and_a_worse_one() {
+    fn the_depth_penalty_decides_between_a_longer_line_and_a_worse_one() {
         let mut tree = Tree::new(Rules::STANDARD, 4);
         let mut add = |moves, scores: &[(&str, i32)]| {
             let scored =
@@ -75,13 +75,13 @@ mod tests {
         add("f5", &[("d6", 0), ("f6", -2), ("f4", -8)]);
         add("f5d6", &[("c3", 0)]);
         tree.back_up();
-        for (level, toll, expected) in [
+        for (level, depth_penalty, expected) in [
             (4, 1, &["f5d6c3", "f5f6", "f5f4"][..]),
             (4, 3, &["f5f6", "f5d6c3", "f5f4"]),
             (5, 1, &["f5", "f5d6", "f5d6c3", "f5f6", "f5f4"]),
         ] {
             let root = after("f5");
-            let found = frontier(&tree, &root, level, toll * DISC);
+            let found = frontier(&tree, &root, level, depth_penalty * DISC);
             assert!(
                 found.eq(expected.iter().map(|moves| canonical(&after(moves)))),
                 "{expected:?}"

@@ -1,9 +1,11 @@
 //! Making opening books, and looking into them.
 
+mod builder;
+mod export;
 mod frontier;
 mod stop;
 mod views;
-mod workshop;
 
+pub(crate) use builder::{BookBuilder, Growth, Tally};
+pub(crate) use export::add_replies;
 pub(crate) use views::{Listing, Summary};
-pub(crate) use workshop::{Growth, Tally, Workshop};

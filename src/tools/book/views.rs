@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::board::{Move, Position};
-use crate::book::{Book, BookError, Format};
+use crate::book::{Book, BookError};
 use crate::eval::Score;
 use crate::store::Text;
 
@@ -71,7 +71,7 @@ pub(crate) struct Summary {
     rules: String,
     level: u8,
     positions: u64,
-    /// Positions of an Edax book that have an illegal move, or none.
+    /// Positions of another program's book that have an illegal move, or none.
     unusable: u64,
     exact: u64,
     /// How many positions each level has valued.
@@ -94,7 +94,7 @@ impl Summary {
         })?;
         let positions = levels.values().sum();
         Ok(Self {
-            format: if book.format() == Format::Edax { "edax" } else { "outflank" },
+            format: book.format().name(),
             version: book.format().version(),
             size: book.rules.size.width(),
             rules: book.rules.set.to_string(),

@@ -2,6 +2,7 @@
 
 mod edax;
 mod edax_file;
+mod exchange;
 mod making;
 mod playing;
 mod safety;

@@ -17,9 +17,7 @@ fn a_bad_file_is_refused_with_the_cause_and_left_alone() {
         (with(&own, 16, 2), "Outflank version 2, and this Outflank reads version 1"),
         (with(&own, 31, 0xff), "its header is damaged"),
         (with(&edax, 8, 5), "Edax version 5"),
-        (with(&edax, 41, 0xff), "130 bytes cannot hold the 4278190082 positions"),
         (edax[..edax.len() - 1].to_vec(), "cut short in the position at byte 86"),
-        (with(&edax, 38, 1), "44 bytes follow the last position"),
     ] {
         shelf.write("bad", &bytes);
         shelf.feed("--book bad", "genmove b\n").assert_fails(1, cause);

@@ -33,7 +33,7 @@ const LEAST_PER_ENGINE: usize = 4;
 const READ_PER_ENGINE: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum WorkError {
+pub(crate) enum BuildError {
     #[error(transparent)]
     Book(#[from] BookError),
     #[error(transparent)]
@@ -62,13 +62,13 @@ pub(crate) struct Tally {
 }
 
 /// A tree and the file that it is saved to.
-struct Ledger {
+struct Autosave {
     tree: Tree,
     path: PathBuf,
     next_save: Instant,
 }
 
-impl Ledger {
+impl Autosave {
     fn save(&mut self) -> Result<(), BookError> {
         let started = Instant::now();
         self.tree.save(&self.path)?;
@@ -78,8 +78,8 @@ impl Ledger {
     }
 }
 
-pub(crate) struct Workshop {
-    ledger: Ledger,
+pub(crate) struct BookBuilder {
+    autosave: Autosave,
     level: u8,
     engines: Vec<Engine>,
     cancel: Cancel,
@@ -87,7 +87,7 @@ pub(crate) struct Workshop {
     bar: ProgressBar,
 }
 
-impl Workshop {
+impl BookBuilder {
     /// Works at the level in `settings` or else that of `tree`, for at most `time`. The first save
     /// loads the file or creates it, and shows that it can be written before any work is done.
     pub(crate) fn open(
@@ -95,14 +95,14 @@ impl Workshop {
         tree: Tree,
         settings: Settings,
         time: Option<Duration>,
-    ) -> Result<Self, WorkError> {
+    ) -> Result<Self, BuildError> {
         let level = settings.level.unwrap_or(tree.level());
-        let cancel = stop_after(time).map_err(WorkError::Signals)?;
-        let mut ledger = Ledger { tree, path: path.into(), next_save: Instant::now() };
-        ledger.save()?;
+        let cancel = stop_after(time).map_err(BuildError::Signals)?;
+        let mut autosave = Autosave { tree, path: path.into(), next_save: Instant::now() };
+        autosave.save()?;
         let batch = Batch { concurrency: settings.threads, settings, out: None };
         let engines = batch.shares(usize::MAX).map(Engine::new).collect();
-        Ok(Self { ledger, level, engines, cancel, bar: progress_bar(None, "positions") })
+        Ok(Self { autosave, level, engines, cancel, bar: progress_bar(None, "positions") })
     }
 
     pub(crate) fn is_stopped(&self) -> bool {
@@ -110,18 +110,19 @@ impl Workshop {
     }
 
     /// Extends the most promising lines, until it is stopped or all of them are solved.
-    pub(crate) fn grow(&mut self, growth: &Growth) -> Result<(), WorkError> {
-        let toll = (growth.breadth * f64::from(DISC)).round() as i32;
+    pub(crate) fn grow(&mut self, growth: &Growth) -> Result<(), BuildError> {
+        let depth_penalty = (growth.breadth * f64::from(DISC)).round() as i32;
         while !self.is_stopped() {
-            let tree = &mut self.ledger.tree;
+            let tree = &mut self.autosave.tree;
             tree.back_up();
             let round = (tree.len() / SHARE_PER_ROUND).max(LEAST_PER_ENGINE * self.engines.len());
             let round = round.min(growth.positions - self.bar.position() as usize);
-            let next = Vec::from_iter(frontier(tree, &growth.root, self.level, toll).take(round));
+            let next =
+                Vec::from_iter(frontier(tree, &growth.root, self.level, depth_penalty).take(round));
             if next.is_empty() {
                 break;
             }
-            self.appraise(next)?;
+            self.evaluate(next)?;
         }
         Ok(())
     }
@@ -132,7 +133,7 @@ impl Workshop {
         reader: Reader,
         moves: usize,
         tally: &mut Tally,
-    ) -> Result<(), WorkError> {
+    ) -> Result<(), BuildError> {
         let (mut wanted, mut seen) = (Vec::new(), HashSet::new());
         for item in reader {
             let mut game = match item {
@@ -148,27 +149,27 @@ impl Workshop {
             game.keep_moves(moves);
             // The last comes first, so that the table helps.
             wanted.extend(worth_learning(&game, self.level).into_iter().rev().filter(|position| {
-                self.ledger.tree.get(position).is_none_or(|entry| entry.is_below(self.level))
+                self.autosave.tree.get(position).is_none_or(|entry| entry.is_below(self.level))
                     && seen.insert(canonical(position))
             }));
             if wanted.len() >= READ_PER_ENGINE * self.engines.len() {
-                self.appraise(std::mem::take(&mut wanted))?;
+                self.evaluate(std::mem::take(&mut wanted))?;
                 seen.clear();
             }
             if self.is_stopped() {
                 break;
             }
         }
-        self.appraise(wanted)
+        self.evaluate(wanted)
     }
 
     /// Saves the book, and says how many positions were valued.
     pub(crate) fn close(mut self) -> Result<u64, BookError> {
-        self.ledger.save().map(|()| self.bar.position())
+        self.autosave.save().map(|()| self.bar.position())
     }
 
-    fn appraise(&mut self, positions: Vec<Position>) -> Result<(), WorkError> {
-        let Self { ledger, level, engines, cancel, bar } = self;
+    fn evaluate(&mut self, positions: Vec<Position>) -> Result<(), BuildError> {
+        let Self { autosave, level, engines, cancel, bar } = self;
         let cancel = &*cancel;
         run_in_order(
             engines,
@@ -179,12 +180,12 @@ impl Workshop {
             |(position, entry)| {
                 let keep = || {
                     let Some(entry) = entry? else { return Ok(()) };
-                    ledger.tree.insert(&position, entry);
+                    autosave.tree.insert(&position, entry);
                     // Not sooner, or a mistyped level would stay with the book.
-                    ledger.tree.raise_level(*level);
+                    autosave.tree.raise_level(*level);
                     bar.inc(1);
-                    if Instant::now() >= ledger.next_save {
-                        ledger.save()?;
+                    if Instant::now() >= autosave.next_save {
+                        autosave.save()?;
                     }
                     Ok(())
                 };
