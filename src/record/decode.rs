@@ -9,6 +9,9 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 /// No more than this waits for the end of its line.
 const MOST_HELD: usize = 1 << 16;
 
+/// Where a few accents could be Western or Central European, this makes them Western.
+const REGION: &[u8] = b"fr";
+
 /// Takes a file in pieces, cut anywhere. Every line comes out ended by LF.
 #[derive(Default)]
 pub(super) struct Decoder {
@@ -62,7 +65,7 @@ impl Decoder {
         if self.decoder.is_none() && !bytes.is_ascii() {
             let mut detector = EncodingDetector::new();
             detector.feed(bytes, false);
-            self.decoder = Some(detector.guess(None, true).new_decoder());
+            self.decoder = Some(detector.guess(Some(REGION), true).new_decoder());
         }
         let Some(decoder) = &mut self.decoder else {
             return self.push_lines(&String::from_utf8_lossy(bytes), out);

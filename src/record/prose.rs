@@ -43,22 +43,21 @@ pub(super) fn square_like_pairs(text: &str) -> usize {
 
 /// A line without its comment, and without the padding that spreadsheets add.
 pub(super) fn content(line: &str) -> &str {
-    let mut signs = line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'#' | b'%'));
-    let mut next_sign = || signs.next().map(|(at, _)| at);
-    let comment = next_sign().and_then(|at| match numbers_a_label(line.split_at(at)) {
-        true => next_sign(),
-        false => Some(at),
-    });
+    let signs = line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'#' | b'%'));
+    let mut signs = signs.map(|(at, _)| at).enumerate();
+    let comment = signs.find(|&(index, at)| !numbers_a_label(line.split_at(at), index == 0));
+    let comment = comment.map(|(_, at)| at);
     let is_padding = |letter| matches!(plain(letter), ' ' | ',' | '"');
     let content = line[..comment.unwrap_or(line.len())].trim_matches(is_padding);
     if content.chars().all(|letter| letter == ';' || is_padding(letter)) { "" } else { content }
 }
 
-/// The sign in `Game #3: f5d6` starts no comment.
-fn numbers_a_label((before, rest): (&str, &str)) -> bool {
+/// The signs in `Game #3: f5d6` and `f5 move #2 d6` start no comment.
+fn numbers_a_label((before, rest): (&str, &str), is_first: bool) -> bool {
+    let last_word = before.trim_end().rsplit(' ').next().unwrap_or_default();
     matches!(rest.as_bytes(), [b'#', b'0'..=b'9', ..])
-        && is_prose(&plain_text(before))
-        && !is_position_line(before)
+        && (last_word.eq_ignore_ascii_case("move")
+            || (is_first && is_prose(&plain_text(before)) && !is_position_line(before)))
 }
 
 pub(super) fn is_date(text: &str) -> bool {

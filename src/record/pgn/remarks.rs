@@ -1,5 +1,6 @@
 //! Parts the moves of a PGN game from its `{comments}`, `; comments`, `(variations)` and `$1` marks.
 
+use crate::record::prose::has_squares;
 use crate::record::text::number;
 use crate::record::time::duration;
 use crate::record::transcript::is_moves;
@@ -61,7 +62,7 @@ impl<'a> Movetext<'a> {
         }
         self.moves.push_str(rest);
         // Later moves show whether it was a comment. Without them, nothing does.
-        match doubtful.filter(|&(_, before)| !is_moves(&self.moves[before..])) {
+        match doubtful.filter(|&(_, before)| !has_squares(&self.moves[before..])) {
             Some((line, _)) => Err(RecordError::ambiguous(
                 line.trim(),
                 "follows a semicolon, so it may be moves or a comment",

@@ -10,7 +10,7 @@ use super::layout::{count_moves, find_moves, first_move};
 use super::read::{Table, add_cells, header};
 use crate::board::{Move, Position};
 use crate::record::Parsed;
-use crate::record::prose::has_squares;
+use crate::record::prose::{has_squares, is_prose};
 use crate::record::stream::Pace;
 use crate::record::text::leading_number;
 use crate::record::typed::{PartialTranscript, side_in};
@@ -123,7 +123,7 @@ impl Table {
             if is_next_game
                 || row.is_open
                 || header(&row).is_some()
-                || (row.len() == 1 && !has_squares(row.get(0)))
+                || (row.len() == 1 && is_prose(row.get(0)))
             {
                 break;
             }

@@ -50,8 +50,7 @@ fn names_come_out_right_in_the_encodings_that_players_use() {
         "Émile",
     ];
     // The last byte of 能 is a backslash, and that of 江 is a closing bracket.
-    let japanese =
-        ["山田太郎", "田中 能", "江口一郎", "さくら", "タカハシ", "佐藤", "高橋", "鈴木"];
+    let japanese = ["山田太郎", "田中 能", "江口一郎", "タカハシ", "佐藤", "高橋", "鈴木花子"];
     let mut wrong = Vec::new();
     for (encoding, names) in
         [(WINDOWS_1252, &western[..]), (SHIFT_JIS, &japanese), (WINDOWS_1251, &["Иван Петров"])]

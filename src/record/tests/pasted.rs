@@ -62,7 +62,7 @@ fn no_move_is_dropped_and_no_aside_is_played() {
     ] {
         check(text, &[cause]);
     }
-    check("f5 d6\n(c5 was better)\n", &["f5d6", "is not a game"]);
+    check("f5 d6\n(c5 was better)\n", &["f5d6"]);
 }
 
 #[test]
