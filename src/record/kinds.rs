@@ -24,11 +24,12 @@ fn is_list_of(head: &[u8], is_item: fn(&str) -> bool) -> bool {
 }
 
 pub(crate) fn is_transcripts(head: &[u8]) -> bool {
-    is_list_of(head, |line| {
-        let set_up = line.split_once(';').filter(|_| is_position_line(line));
-        let moves = set_up.map_or(line, |(_, moves)| moves);
-        moves.is_empty() || (is_moves(moves) && !moves.contains([',', ';', '\t']))
-    })
+    !is_obf(head)
+        && is_list_of(head, |line| {
+            let set_up = line.split_once(';').filter(|_| is_position_line(line));
+            let moves = set_up.map_or(line, |(_, moves)| moves);
+            moves.is_empty() || (is_moves(moves) && !moves.contains([',', ';', '\t']))
+        })
 }
 
 pub(crate) fn is_obf(head: &[u8]) -> bool {
