@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use super::handler::{Handler, Priority, Step};
+use super::handler::{Handler, Priority, QUIT_GRACE, Step};
 use super::identity::name_and_version;
 use super::output::Output;
 use super::task::{Outcome, Progress, Task, move_or_fallback};
@@ -83,6 +83,8 @@ impl Handler for Nboard {
         let priority = match command {
             Command::Go | Command::Hint(_) | Command::Analyze | Command::Learn => Priority::InTurn,
             Command::Rules => Priority::Immediate,
+            // There we cannot see that a GUI has closed our output, so its `quit` must do.
+            Command::Quit if cfg!(windows) => Priority::Quit { grace: QUIT_GRACE },
             // `go` shows no progress, and so is never cut short by it.
             Command::Quit => Priority::Quit { grace: Duration::MAX },
             // There is no command to stop: the first line of the next burst does it.

@@ -10,4 +10,4 @@ mod replacement;
 pub(crate) use folder::{Folder, FolderError, FolderJournal, FolderLock, Layout};
 pub(crate) use header::{Damage, Fields, FileHeader};
 pub(crate) use json::{Seconds, Text, parse_versioned};
-pub(crate) use replacement::{Replacement, destination, is_open_stream};
+pub(crate) use replacement::{Replacement, destination, is_open_stream, is_windows_device};

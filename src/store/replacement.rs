@@ -3,8 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf, Prefix};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tempfile::{Builder, TempPath};
+
+/// How long a file that is to be replaced may stay in use.
+const PATIENCE: Duration = Duration::from_secs(if cfg!(windows) { 5 } else { 0 });
 
 /// Dropped without [`Replacement::commit`], it leaves everything as it was.
 pub(crate) struct Replacement {
@@ -35,21 +40,42 @@ impl Replacement {
         let file = self.file.into_inner()?;
         if let Some((draft, path)) = self.names {
             file.sync_all()?;
-            // Unlike `persist`, this replaces a file that another program has open on Windows.
-            fs::rename(&draft, path)?;
+            rename(&draft, &path)?;
         }
         Ok(())
     }
 }
 
+/// Unlike `persist`, this replaces a file that another program has open on Windows. Only NTFS
+/// allows that, so elsewhere it waits for the reader.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let started = Instant::now();
+    loop {
+        match fs::rename(from, to) {
+            Err(error)
+                if error.kind() == io::ErrorKind::PermissionDenied
+                    && started.elapsed() < PATIENCE =>
+            {
+                thread::sleep(Duration::from_millis(5));
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
 /// These lead to whatever the shell has redirected a stream to, which may hold earlier output.
-/// On Windows they are devices, such as `NUL`.
 pub(crate) fn is_open_stream(path: &Path) -> bool {
-    let is_device = |path: PathBuf| matches!(path.components().next(), Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_)));
-    std::path::absolute(path).is_ok_and(is_device)
+    is_windows_device(path)
         || ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
             .iter()
             .any(|name| path.starts_with(name))
+}
+
+/// Such as `NUL`, which has no metadata to tell it by.
+pub(crate) fn is_windows_device(path: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let Some(Component::Prefix(prefix)) = path.components().next() else { return false };
+    matches!(prefix.kind(), Prefix::DeviceNS(_))
 }
 
 /// A link keeps pointing to the file.

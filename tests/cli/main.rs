@@ -13,3 +13,5 @@ mod solve_files;
 mod support;
 mod tournament;
 mod train;
+#[cfg(windows)]
+mod windows;

@@ -11,7 +11,7 @@ use serde::de::IgnoredAny;
 use super::input::Job;
 use super::task::{Reuse, Task, TaskResult};
 use crate::store::journal::{Journal, Lines};
-use crate::store::lock;
+use crate::store::{is_windows_device, lock};
 use crate::text::{printable, printable_path};
 
 #[derive(Debug, thiserror::Error)]
@@ -90,7 +90,7 @@ fn resume<T: Task>(
     task: &T,
     force: bool,
 ) -> Result<(Journal, StoredResults<T::Result>), Fault> {
-    if path.exists() && !path.is_file() {
+    if (path.exists() && !path.is_file()) || is_windows_device(path) {
         return Err(Fault::Special);
     }
     let file = lock::try_open(path)?.ok_or(Fault::Busy)?;
