@@ -1,7 +1,7 @@
 //! Arguments that launch scripts written for other engines pass, Edax's above all.
 //!
-//! Edax takes its flags with any number of dashes, or none. Where a spelling is ours too, it keeps
-//! our meaning unless something else shows that we stand in for Edax.
+//! Edax takes its flags with any number of dashes, or none. A spelling that is ours too, or has no
+//! dash, is taken as Edax's only if something else shows that we stand in for Edax.
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
@@ -38,7 +38,7 @@ pub(super) struct EdaxFlags {
 pub(super) fn parse() -> Cli {
     let mut command = Cli::command();
     match translate(&command, wild::args_os().collect()) {
-        Ok(Translation { ours, edax, warnings }) => {
+        Ok(Translation { ours, edax, warnings, .. }) => {
             warnings.into_iter().for_each(|cause| notice(Reply::Warning(cause)));
             let mut cli = Cli::parse_from(ours);
             cli.server.edax = edax;
@@ -53,6 +53,7 @@ struct Translation {
     ours: Vec<OsString>,
     edax: EdaxFlags,
     warnings: Vec<String>,
+    has_command: bool,
 }
 
 /// Rewrites them as ours. An option's value, and everything after a subcommand, stays as it is.
@@ -60,15 +61,15 @@ fn translate(command: &Command, args: Vec<OsString>) -> Result<Translation, Stri
     let program = args.first().and_then(|program| Path::new(program).file_name());
     let is_named_edax =
         program.is_some_and(|name| name.to_string_lossy().to_lowercase().contains("edax"));
-    let read = |stands_in| {
+    let read = |stands_in, replaces_edax: bool| -> Result<Translation, String> {
         let mut args = VecDeque::from(args.clone());
         let mut translation = Translation::default();
         translation.ours.extend(args.pop_front());
         translation.edax.stands_in = stands_in;
-        if is_named_edax && Path::new(EDAX_BOOK).is_file() {
+        if replaces_edax && Path::new(EDAX_BOOK).is_file() {
             translation.add(Setting::BookFile(EDAX_BOOK.into()))?;
         }
-        if is_named_edax && Path::new(EDAX_OPTIONS).is_file() {
+        if replaces_edax && Path::new(EDAX_OPTIONS).is_file() {
             translation.add(Setting::OptionFile(EDAX_OPTIONS.into()))?;
         }
         while let Some(arg) = args.pop_front() {
@@ -77,7 +78,17 @@ fn translate(command: &Command, args: Vec<OsString>) -> Result<Translation, Stri
         Ok(translation)
     };
     // A flag of Edax's decides what the flags before it mean too.
-    read(is_named_edax).and_then(|first: Translation| read(first.edax.stands_in))
+    let first = read(false, false)?;
+    let replaces_edax = is_named_edax && !first.has_command;
+    let translation = read(first.edax.stands_in || replaces_edax, replaces_edax)?;
+    let EdaxFlags { settings, problems, .. } = &translation.edax;
+    let matters = |setting| !matches!(setting, &Setting::Verbosity(0) | &Setting::Ignored);
+    if translation.has_command && (problems.is_some() || settings.iter().any(matters)) {
+        return Err(
+            "of Edax's flags, a command takes only -level, -n-tasks, -h and -move-time".into()
+        );
+    }
+    Ok(translation)
 }
 
 impl Translation {
@@ -91,6 +102,7 @@ impl Translation {
         let word = arg.to_str().unwrap_or_default();
         let name = word.trim_start_matches('-');
         if command.find_subcommand(word).is_some() || matches!(word, "help" | "--") {
+            self.has_command = true;
             self.ours.push(arg);
             self.ours.extend(rest.drain(..));
         } else if let Ok(protocol) = name.parse::<ServerProtocol>() {
@@ -127,7 +139,8 @@ impl Translation {
         word: &str,
         next: Option<&OsString>,
     ) -> Result<Option<(Setting, usize)>, String> {
-        if word.contains(char::is_whitespace) || word == "set" || word != word.to_lowercase() {
+        let is_flag = word.starts_with('-') || (self.edax.stands_in && word != "set");
+        if !is_flag || word.contains(char::is_whitespace) || word != word.to_lowercase() {
             return Ok(None);
         }
         let next = next.map_or("".into(), |next| next.to_string_lossy());
@@ -136,11 +149,13 @@ impl Translation {
             Err(_) => format!("{word} {next}").parse().map(|setting| (setting, 1)),
         };
         let is_shared = takes_value(command, word);
+        // None of our own values holds a colon.
+        let is_edaxs = self.edax.stands_in || next.contains(':');
         match read {
             Err(SyntaxError::Unknown) => Ok(None),
             Err(_) if is_shared || matches!(word, "-h" | "--ponder") => Ok(None),
             Err(cause) => Err(format!("{word}: {cause}")),
-            Ok(_) if is_shared && (!self.edax.stands_in || word == "--cpu") => Ok(None),
+            Ok(_) if is_shared && (!is_edaxs || word == "--cpu") => Ok(None),
             Ok(read) => Ok(Some(read)),
         }
     }
@@ -209,6 +224,7 @@ mod tests {
             ("-h solve -level 3", "-h solve -level 3"),
             ("-q --ponder perft gtp -q", "--ponder perft gtp -q"),
             ("help book", "help book"),
+            ("info", "info"),
         ] {
             let (ours, edax) = translated(&format!("outflank {given}"));
             assert_eq!((ours.as_str(), edax.stands_in), (meant, false));
@@ -228,5 +244,7 @@ mod tests {
         }
         let settings = [Setting::GameTime(Duration::from_secs(4)), Setting::Ponder(false)];
         assert_eq!(translated("outflank -t 4 --ponder off").1.settings, settings);
+        assert_eq!(translated("outflank -t 0:04").1.settings, settings[..1]);
+        assert_eq!(translated("edax -t 4 perft").0, "-t 4 perft");
     }
 }

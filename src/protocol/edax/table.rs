@@ -38,6 +38,13 @@ pub(crate) fn depth_percent(certainty: Certainty) -> Option<u8> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Time(pub(crate) Duration);
 
+impl Time {
+    /// In nodes a second. Edax leaves it out below a millisecond, which trips up scripts.
+    pub(crate) fn speed(self, nodes: u64) -> f64 {
+        nodes as f64 / self.0.as_secs_f64().max(1e-6)
+    }
+}
+
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let whole = self.0.as_secs();
@@ -79,7 +86,7 @@ impl fmt::Display for Row<'_> {
                 Some(percent) => write!(f, "{depth:2}@{percent:2}% ")?,
                 None => write!(f, "   {depth:2}  ")?,
             }
-            let speed = nodes as f64 / time.as_secs_f64().max(1e-4);
+            let speed = Time(time).speed(nodes);
             write!(f, "{bound}{score:+03} {:>15} {nodes:13} {speed:10.0} ", Time(time))?;
             FIGURES_WIDTH
         };

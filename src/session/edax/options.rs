@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::lines::FileLines;
 use crate::book::{Book, BookError, OpeningBook};
 use crate::engine::Settings;
-use crate::game::{Clock, Limits};
+use crate::game::{Clock, Limits, MAX_LEVEL};
 use crate::protocol::edax::{Command, Mode, Setting, Time};
 use crate::session::identity::name_and_version;
 use crate::text::printable_path;
@@ -88,7 +88,10 @@ impl EdaxOptions {
                 return Err("auto-store is not offered; \"outflank book add\" stores games");
             }
             Setting::Repeat(games) => self.repeat = games,
-            Setting::Depth(depth) => self.depth = Some(depth),
+            Setting::Depth(depth) => {
+                self.depth = Some(depth);
+                settings.level.get_or_insert(depth.min(MAX_LEVEL));
+            }
             Setting::Precision(percent) => self.precision = Some(percent),
             Setting::Alpha(alpha) => self.window.0 = alpha,
             Setting::Beta(beta) => self.window.1 = beta,

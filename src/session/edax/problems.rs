@@ -108,7 +108,7 @@ impl Problems {
         if options.verbosity == 1 {
             out.send(format_args!("---+{}", rule()));
         }
-        let (name, speed) = (&self.lines.name, nodes as f64 / time.as_secs_f64().max(1e-4));
+        let (name, speed) = (&self.lines.name, Time(time).speed(nodes));
         out.send(format_args!(
             "{name:.30}: {nodes} nodes in {} ({speed:8.0} nodes/s).",
             Time(time)
@@ -164,7 +164,7 @@ impl Totals {
             return String::new();
         };
         self.score_error += i64::from((best - row.score).abs());
-        let known = problem.score_of(row.variation[0]);
+        let known = row.variation.first().and_then(|&played| problem.score_of(played));
         let loss = known.map_or(0, |known| best - known);
         self.wrong_scores += u64::from(known.is_some_and(|known| known != row.score));
         self.wrong_moves += u64::from(loss > 0);

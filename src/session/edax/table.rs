@@ -1,7 +1,7 @@
 //! Which of a search's reports the console shows.
 
 use super::options::EdaxOptions;
-use crate::board::{Color, Move};
+use crate::board::Color;
 use crate::game::Certainty;
 use crate::protocol::edax::Row;
 use crate::search::{Line, Report};
@@ -27,8 +27,7 @@ impl EdaxOptions {
             time: report.elapsed,
             nodes: report.nodes,
             side,
-            // A finished game has no moves, but scripts expect one.
-            variation: if line.moves.is_empty() { &[Move::Pass] } else { &line.moves },
+            variation: &line.moves,
             width: self.width,
         }
     }

@@ -104,6 +104,7 @@ fn edaxs_flags_hold_under_every_protocol() {
     assert!(run("-h").success().contains("Usage:"));
     run("-level deep").assert_fails(2, "-level: syntax error: expected a whole number");
     run("-book-usage").assert_fails(2, "expected on or off");
+    run("--depth 5 solve").assert_fails(2, "a command takes only -level");
     run("-count games 5").assert_fails(2, "outflank perft");
 }
 
@@ -180,6 +181,7 @@ fn a_hint_has_a_row_for_each_move_in_edaxs_columns() {
     };
     assert!(depths("-vv").contains(&"1".into()) && !depths("-vv -noise 4").contains(&"1".into()));
     assert_eq!(depths(""), ["5"]);
+    assert!(run_with_input("-q -depth 3", "hint").success().contains("\n    3  "));
 }
 
 #[test]
