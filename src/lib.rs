@@ -67,6 +67,9 @@ mod train;
 mod tournament;
 
 #[cfg(feature = "cli")]
+mod ggs;
+
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(any(test, feature = "fuzzing"))]

@@ -8,6 +8,7 @@ mod completions;
 mod convert;
 mod failure;
 mod files;
+mod ggs;
 mod logging;
 mod options;
 mod perft;
@@ -57,6 +58,7 @@ enum Command {
     Bench(bench::Args),
     #[command(flatten)]
     Tournament(tournament::Command),
+    Ggs(ggs::Args),
     Completions(completions::Args),
 }
 
@@ -72,6 +74,7 @@ impl Cli {
             Some(Command::Convert(args)) => args.files(),
             Some(Command::Train(args)) => args.files(weights.as_deref()),
             Some(Command::Tournament(command)) => command.files(),
+            Some(Command::Ggs(args)) => args.files(),
             Some(Command::Perft(_) | Command::Bench(_) | Command::Completions(_)) => {
                 Files::default()
             }
@@ -95,6 +98,7 @@ impl Cli {
             Some(Command::Train(args)) => train::run(args, &self.options),
             Some(Command::Bench(args)) => bench::run(args, &self.options),
             Some(Command::Tournament(command)) => tournament::run(command, &self.options),
+            Some(Command::Ggs(args)) => ggs::run(args, &self.options),
             Some(Command::Completions(args)) => completions::run(args),
         }
     }

@@ -3,6 +3,8 @@
 //! Nothing here is promised: it may change or go in any release.
 
 #[cfg(feature = "cli")]
+mod ggs;
+#[cfg(feature = "cli")]
 mod lines;
 mod records;
 #[cfg(feature = "cli")]
@@ -10,6 +12,8 @@ mod session;
 #[cfg(feature = "cli")]
 mod stored;
 
+#[cfg(feature = "cli")]
+pub use ggs::ggs;
 #[cfg(feature = "cli")]
 pub use lines::lines;
 pub use records::records;

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod book;
 mod convert;
+mod ggs;
 mod options;
 mod perft;
 mod play;

@@ -58,7 +58,10 @@ fn format_result(record: &Record) -> String {
     };
     let area = record.game().start().rules().size.area();
     let whole = record.winner.filter(|_| !mark.is_empty()).map(|winner| winner.sign() * area);
-    record.margin().or(whole.map(f64::from)).map_or("?".into(), |it| format!("{it:+.2}{mark}"))
+    let Some(margin) = record.margin().or(whole.map(f64::from)) else { return "?".into() };
+    // A komi may end in half a hundredth.
+    let text = format!("{margin:+.3}");
+    format!("{}{mark}", text.strip_suffix('0').unwrap_or(&text))
 }
 
 /// NBoard refuses a komi that is not the mean of two bids.
