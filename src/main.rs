@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    outflank::run()
+    outflank::run(wild::args_os().collect()).into()
 }

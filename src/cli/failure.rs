@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
 use crate::jobs::notice;
 
@@ -34,14 +33,14 @@ impl Failure {
         }
     }
 
-    pub(super) fn report(self) -> ExitCode {
+    pub(super) fn report(self) -> u8 {
         let (message, status) = match self {
-            Self::ClosedOutput => return ExitCode::SUCCESS,
+            Self::ClosedOutput => return 0,
             Self::Input(message) => (message, 1),
             Self::Usage(message) => (message, 2),
         };
         notice(format_args!("error: {message}"));
-        ExitCode::from(status)
+        status
     }
 }
 

@@ -19,7 +19,7 @@ mod spellings;
 mod tournament;
 mod train;
 
-use std::process::ExitCode;
+use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
@@ -104,11 +104,11 @@ impl Cli {
     }
 }
 
-/// The `outflank` program. It takes over the process, and is public only for `main`.
+/// The `outflank` program. It takes over the process, and is public only for `main` and the wheel.
 ///
 /// The exit status is 0 when done, 1 for bad input or a failed check, and 2 for bad usage.
-pub fn run() -> ExitCode {
-    spellings::parse().run().map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+pub fn run(args: Vec<OsString>) -> u8 {
+    spellings::parse(args).run().map_or_else(Failure::report, |()| 0)
 }
 
 #[cfg(test)]

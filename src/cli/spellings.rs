@@ -35,9 +35,9 @@ pub(super) struct EdaxFlags {
 }
 
 /// The program's arguments. Bad usage ends the process.
-pub(super) fn parse() -> Cli {
+pub(super) fn parse(args: Vec<OsString>) -> Cli {
     let mut command = Cli::command();
-    match translate(&command, wild::args_os().collect()) {
+    match translate(&command, args) {
         Ok(Translation { ours, edax, warnings, .. }) => {
             warnings.into_iter().for_each(|cause| notice(Reply::Warning(cause)));
             let mut cli = Cli::parse_from(ours);
