@@ -19,7 +19,7 @@ const PAUSE: Duration = Duration::from_millis(50);
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum InputError {
     #[error("{cause}")]
-    Read { cause: ReadError, source_file: Arc<Source> },
+    Read { cause: Box<ReadError>, source_file: Arc<Source> },
     #[error("no {noun} was found in {file}")]
     Empty { noun: &'static str, file: String },
     #[error(transparent)]
@@ -27,9 +27,13 @@ pub(crate) enum InputError {
 }
 
 impl InputError {
+    fn reading(source: &Arc<Source>) -> impl Fn(ReadError) -> Self {
+        |cause| Self::Read { cause: cause.into(), source_file: source.clone() }
+    }
+
     /// Otherwise it concerns a whole file.
     pub(super) fn is_of_a_record(&self) -> bool {
-        matches!(self, Self::Read { cause: ReadError::Record { .. }, .. })
+        matches!(self, Self::Read { cause, .. } if matches!(**cause, ReadError::Record { .. }))
     }
 
     fn partial(&self) -> Option<&Entry> {
@@ -132,8 +136,7 @@ impl Input {
             Arc::new(Source { path: path.clone(), has_siblings: paths.len() > 1, is_pipe })
         }));
         for source in sources.iter().filter(|source| !source.is_pipe) {
-            (reading.open)(&source.path, false)
-                .map_err(|cause| InputError::Read { cause, source_file: source.clone() })?;
+            (reading.open)(&source.path, false).map_err(InputError::reading(source))?;
         }
         let mut items = reading.clone().items(sources.clone());
         if sources.iter().any(|source| source.is_pipe) {
@@ -225,8 +228,9 @@ fn entries(
         Err(failure) => (None, Some(Err(failure))),
     };
     let empty = InputError::Empty { noun, file: source.name() };
-    let mut entries = failure.into_iter().chain(reader.into_iter().flatten()).map(move |entry| {
-        entry.map_err(|cause| InputError::Read { cause, source_file: source.clone() })
-    });
+    let mut entries = failure
+        .into_iter()
+        .chain(reader.into_iter().flatten())
+        .map(move |entry| entry.map_err(InputError::reading(&source)));
     iter::once(entries.next().unwrap_or(Err(empty))).chain(entries)
 }

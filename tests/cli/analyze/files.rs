@@ -237,6 +237,13 @@ fn tables_hold_the_results_and_no_name_becomes_a_formula() {
 }
 
 #[test]
+fn names_are_read_in_the_encoding_asked_for() {
+    let folder = Folder::new();
+    fs::write(folder.0.path().join("games"), b"[Black \"\xe1\xce\xce\xc1\"]\n\n1. f5 *\n").unwrap();
+    assert_eq!(folder.analyze("--encoding koi8-r").json()[0]["black"], "Анна");
+}
+
+#[test]
 fn a_page_never_replaces_what_it_should_not() {
     let folder = Folder::new();
     folder.analyze("--html ./games").assert_fails(2, "a file of its own");
