@@ -35,7 +35,8 @@ fn turned(played: Move, symmetry: Symmetry, size: Size) -> Move {
 
 impl ConsoleGame {
     pub(super) fn new(game: Game) -> Self {
-        let forced = Game::new(game.start());
+        // As in Edax, a pass that opens the game needs no search.
+        let forced = continued(Game::new(game.start()), &[]).expect("a forced pass is legal");
         let spent = Default::default();
         Self { game, undone: Vec::new(), forced, spent, turn_started: Instant::now() }
     }

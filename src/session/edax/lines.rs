@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufReader, Bytes, Read};
 use std::path::Path;
 
 use crate::protocol::{Line, LineSplitter};
@@ -11,7 +11,8 @@ use crate::text::printable_path;
 
 pub(super) struct FileLines {
     pub(super) name: String,
-    source: BufReader<Source>,
+    source: Bytes<BufReader<Source>>,
+    is_after_cr: bool,
     splitter: LineSplitter,
     number: u64,
 }
@@ -27,26 +28,28 @@ impl FileLines {
         } else {
             Box::new(File::open(path).map_err(|cause| format!("cannot read {name}: {cause}"))?)
         };
-        let source = BufReader::new(source);
-        Ok(Self { name, source, splitter: LineSplitter::default(), number: 0 })
+        let source = BufReader::new(source).bytes();
+        Ok(Self { name, source, is_after_cr: false, splitter: LineSplitter::default(), number: 0 })
     }
 
     pub(super) fn next_line(&mut self) -> Result<Option<Line>, String> {
         self.number += 1;
-        loop {
-            let bytes = self.source.fill_buf();
-            let mut bytes = bytes.map_err(|cause| format!("cannot read {}: {cause}", self.name))?;
-            let length = bytes.len();
-            if length == 0 {
-                return Ok(self.splitter.finish());
-            }
-            let line = self.splitter.next_line(&mut bytes);
-            let taken = length - bytes.len();
-            self.source.consume(taken);
-            if line.is_some() {
-                return Ok(line);
+        for byte in &mut self.source {
+            let byte = byte.map_err(|cause| format!("cannot read {}: {cause}", self.name))?;
+            // In a file, a CR alone ends a line too.
+            let piece = match byte {
+                // UTF-16 has one between its CR and its LF.
+                0 => continue,
+                b'\n' if std::mem::take(&mut self.is_after_cr) => continue,
+                b'\r' => b'\n',
+                _ => byte,
+            };
+            self.is_after_cr = byte == b'\r';
+            if let Some(line) = self.splitter.next_line(&mut &[piece][..]) {
+                return Ok(Some(line));
             }
         }
+        Ok(self.splitter.finish())
     }
 
     pub(super) fn at_this_line(&self, cause: impl Display) -> String {

@@ -108,6 +108,9 @@ impl Problems {
         if options.verbosity == 1 {
             out.send(format_args!("---+{}", rule()));
         }
+        if positions == 0 {
+            out.send_to_stderr(Reply::Warning(format!("{} holds no position", self.lines.name)));
+        }
         let (name, speed) = (&self.lines.name, Time(time).speed(nodes));
         out.send(format_args!(
             "{name:.30}: {nodes} nodes in {} ({speed:8.0} nodes/s).",

@@ -148,6 +148,7 @@ fn each_command_leaves_the_board_that_it_should() {
         assert_eq!(cells_after(script), cells_of(transcript), "{script}");
     }
     assert_eq!(said("", &format!("setboard {MUST_PASS}\nhint 2\ngo")), ["Edax plays PS"]);
+    assert!(!said("-vv", &format!("setboard {MUST_PASS}\ngo")).concat().contains("depth"));
     assert_eq!(said("", "play d3c3b3d2e1d6d7e3f4\nhint\ngo"), ["*** Game Over ***"]);
 }
 
@@ -236,7 +237,7 @@ fn a_problem_file_is_checked_against_its_scores() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("problems.obf");
     let problems =
-        format!("% mine\r\n{ENDGAME}; G8:+4; B7:+0;\r\nXO X;\n{ENDGAME}; C7:+2;\n{MUST_PASS}");
+        format!("% mine\r\n{ENDGAME}; G8:+4; B7:+0;\r\nXO X;\r{ENDGAME}; C7:+2;\n{MUST_PASS}");
     fs::write(&file, problems).unwrap();
     let finished = run(&format!("-l 60 -solve {}", quoted(&file)));
     assert!(finished.stderr.contains("problems.obf, line 3: found 2 cells"), "{finished:?}");
@@ -253,5 +254,6 @@ fn a_problem_file_is_checked_against_its_scores() {
     assert_eq!(said("", &format!("solve {}", file.display())).len(), 2);
     let bounded = run_with_input("-alpha 4 -beta 6 -solve -", ENDGAME).success();
     assert!(bounded.contains("\n  1|    7  <+0"), "{bounded}");
+    assert!(run("-solve -").stderr.contains("holds no position"));
     run("-solve missing.obf").assert_fails(1, "cannot read missing.obf");
 }
