@@ -35,7 +35,7 @@ impl Args {
 
 pub(super) fn run(Args { protocol, edax }: Args, options: &Options) -> Result<(), Failure> {
     let choice = match (&edax.problems, protocol) {
-        (Some(path), _) => Choice::Solve(Problems::open(path).map_err(Failure::input)?),
+        (Some(path), _) => Choice::Solve(Problems::open(path).map_err(Failure::input)?.into()),
         (_, Some(protocol)) => Choice::Fixed(protocol),
         _ if edax.settings.iter().any(Setting::is_for_the_console) => {
             Choice::Fixed(ServerProtocol::Edax)

@@ -1,7 +1,7 @@
 //! The lines of each protocol as typed commands and replies, without any input or output.
 //!
 //! Types are read with `FromStr` and written with `Display`, less the last line break. Those of
-//! the protocols that play games have both, so an engine and a match manager share their code.
+//! GTP, NBoard and UGI have both, so an engine and a match manager share their code.
 
 pub(crate) mod cassio;
 pub(crate) mod edax;
@@ -23,8 +23,8 @@ pub(crate) use error::{SyntaxError, excerpt};
 pub(crate) use lines::{Line, LineSplitter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the protocols are {0}")]
-pub(crate) struct UnknownProtocol(&'static str);
+#[error("the protocols are gtp, nboard, ugi, cassio, edax and xboard")]
+pub(crate) struct UnknownProtocol;
 
 /// What the server can speak.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +83,6 @@ impl FromStr for ServerProtocol {
     fn from_str(name: &str) -> Result<Self, UnknownProtocol> {
         let name = if name.eq_ignore_ascii_case("uci") { "ugi" } else { name };
         let found = Self::ALL.into_iter().find(|each| each.to_string().eq_ignore_ascii_case(name));
-        found.ok_or(UnknownProtocol("gtp, nboard, ugi, cassio, edax and xboard"))
+        found.ok_or(UnknownProtocol)
     }
 }

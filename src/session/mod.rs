@@ -51,7 +51,7 @@ pub(crate) enum Choice {
     /// In doubt it is Edax's console, whose scripts may wait for its prompt.
     ConsoleOrFirstLine,
     /// The console solves these, and reads no commands.
-    Solve(Problems),
+    Solve(Box<Problems>),
 }
 
 pub(crate) struct Config {
@@ -120,7 +120,7 @@ pub(crate) async fn serve_streams(
             (told.unwrap_or(ServerProtocol::Edax), first)
         }
         Choice::Solve(problems) => {
-            console.only_solve(problems, &mut out);
+            console.only_solve(*problems, &mut out);
             (ServerProtocol::Edax, None)
         }
     };

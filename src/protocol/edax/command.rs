@@ -124,8 +124,9 @@ fn tool<'a>(name: &str, input: &'a str) -> Parsed<'a, Command> {
         "obftest" | "select-hard" => Some("outflank solve"),
         "count" | "perft" | "estimate" => Some("outflank perft"),
         "bench" | "microbench" => Some("outflank bench"),
-        "opening" | "ouverture" => Some("outflank explore"),
-        "mobility" | "seek" | "edaxify" | "debug-pv" | "resources" => None,
+        "opening" | "ouverture" | "mobility" | "seek" | "edaxify" | "debug-pv" | "resources" => {
+            None
+        }
         _ => return unknown(),
     };
     Ok(("", Command::NotOffered(instead)))

@@ -168,6 +168,18 @@ fn a_bad_line_gets_one_warning_and_leaves_the_game() {
 }
 
 #[test]
+fn a_tool_that_is_not_offered_names_a_command_that_exists() {
+    let book = ["deviate", "store", "new", "merge", "save", "show", "info", "check", "fix"];
+    let lines = book.map(|action| format!("book {action}\n")).concat();
+    let warnings = run_with_input("-edax", lines + "base unique\nobftest\nperft\nbench").stderr;
+    let advice = Vec::from_iter(warnings.split("; use \"outflank ").skip(1));
+    assert_eq!(advice.len(), 13, "{warnings}");
+    for words in advice {
+        run(&format!("{} --help", words.split('"').next().unwrap())).success();
+    }
+}
+
+#[test]
 fn a_hint_has_a_row_for_each_move_in_edaxs_columns() {
     let rows = said("", &format!("level 60\nsetboard {ENDGAME}; B7:+0;\nhint 60"));
     let scores = Vec::from_iter(rows.iter().map(|row| &row[..12]));
