@@ -91,7 +91,8 @@ fn report(folder: &Path, content: &[u8]) {
     for (name, part) in [PLAN, GAMES].into_iter().zip(content.split(|&byte| byte == 0)) {
         fs::write(folder.join(name), part).unwrap();
     }
-    if let Ok(summary) = tournament::merge(&[folder.into()], None) {
+    if let Ok(summary) = tournament::merge(&[folder.into()], None, Some(&folder.join("page.html")))
+    {
         assert!(
             !summary.to_string().contains(|letter: char| letter.is_control() && letter != '\n')
         );

@@ -31,6 +31,8 @@ pub(crate) enum MatchError {
     OtherSettings(String),
     #[error("{folder} does not belong with {first}: {difference}")]
     Unrelated { folder: String, first: String, difference: String },
+    #[error("cannot write {file}: {cause}")]
+    Write { file: String, cause: io::Error },
     #[error("cannot run the match: {0}")]
     System(io::Error),
 }

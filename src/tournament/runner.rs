@@ -68,7 +68,7 @@ pub(super) fn run(
     played
 }
 
-pub(super) fn start_runtime() -> Result<(Runtime, Signals), MatchError> {
+fn start_runtime() -> Result<(Runtime, Signals), MatchError> {
     let runtime = Builder::new_current_thread().enable_all().build().map_err(MatchError::System)?;
     let signals = runtime.block_on(async { Signals::stop() }).map_err(MatchError::System)?;
     Ok((runtime, signals))

@@ -8,7 +8,7 @@ use crate::cli::options::{count_up_to, seconds};
 use crate::cli::{Files, Options};
 use crate::record::match_folder::TimeLimit;
 use crate::store::{Seconds, Text};
-use crate::tournament::{EngineConfig, OpeningSource, Settings, program_files};
+use crate::tournament::{EngineConfig, OpeningSource, Request, Settings, program_files};
 
 const MAX_CONCURRENCY: usize = 1024;
 const MAX_ADJUDICATION: i64 = 30;
@@ -47,11 +47,11 @@ pub(super) struct Args {
 
     /// Games played at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(MAX_CONCURRENCY))]
-    pub(super) concurrency: usize,
+    concurrency: usize,
 
     /// Where stderr is no terminal, print the standings there this often
     #[arg(long, value_name = "S", default_value = "10", value_parser = seconds)]
-    pub(super) interval: Duration,
+    interval: Duration,
 }
 
 impl Args {
@@ -97,8 +97,15 @@ impl Args {
         }
     }
 
-    pub(super) fn openings(&self, options: &Options) -> OpeningSource {
-        let (file, moves, shuffle) = (self.openings.clone(), self.opening_moves, self.shuffle);
-        OpeningSource { file, moves, shuffle, seed: options.seed, size: options.size }
+    pub(super) fn request(
+        &self,
+        settings: Settings,
+        out: Option<PathBuf>,
+        options: &Options,
+    ) -> Request {
+        let Self { opening_moves: moves, shuffle, concurrency, interval, .. } = *self;
+        let (file, seed, size) = (self.openings.clone(), options.seed, options.size);
+        let openings = OpeningSource { file, moves, shuffle, seed, size };
+        Request { settings, openings, shard: None, concurrency, interval, out }
     }
 }

@@ -1,5 +1,6 @@
 //! The commands that run other engines.
 
+mod check;
 mod engine_keys;
 mod engines;
 mod games;
@@ -8,6 +9,7 @@ mod play;
 mod report;
 mod sprt;
 mod times;
+mod tune;
 
 use super::{Failure, Files, Options};
 use crate::tournament::Summary;
@@ -16,6 +18,8 @@ use crate::tournament::Summary;
 pub(super) enum Command {
     Match(Box<play::Args>),
     Report(report::Args),
+    Check(check::Args),
+    Tune(Box<tune::Args>),
 }
 
 impl Command {
@@ -23,6 +27,8 @@ impl Command {
         match self {
             Self::Match(args) => args.files(),
             Self::Report(args) => args.files(),
+            Self::Check(args) => args.files(),
+            Self::Tune(args) => args.files(),
         }
     }
 }
@@ -31,6 +37,8 @@ pub(super) fn run(command: Command, options: &Options) -> Result<(), Failure> {
     match command {
         Command::Match(args) => play::run(*args, options),
         Command::Report(args) => report::run(args, options),
+        Command::Check(args) => check::run(args, options),
+        Command::Tune(args) => tune::run(*args, options),
     }
 }
 

@@ -84,14 +84,8 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     {
         return Err(MatchError::NoMatch(printable_path(folder)).into());
     }
-    let request = Request {
-        settings: args.settings(options, stored.as_ref()).map_err(Failure::usage)?,
-        openings: args.common.openings(options),
-        shard: args.shard,
-        concurrency: args.common.concurrency,
-        interval: args.common.interval,
-        out: args.out,
-    };
+    let settings = args.settings(options, stored.as_ref()).map_err(Failure::usage)?;
+    let request = Request { shard: args.shard, ..args.common.request(settings, args.out, options) };
     if request.out.is_none() {
         notice("note: without --out DIR the games are not kept");
     }

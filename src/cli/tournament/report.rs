@@ -3,8 +3,13 @@
 use std::path::PathBuf;
 
 use super::{refuse_forfeits, sprt};
-use crate::cli::{Failure, Files, Options};
-use crate::tournament;
+use crate::cli::{Failure, Files, Kind, Options};
+use crate::tournament::{self, ReportPage};
+
+const PAGE: Kind = Kind {
+    name: "a page of report's",
+    starts: |head| String::from_utf8_lossy(head).contains(ReportPage::MARK),
+};
 
 /// Sum up the folders of one match, or rate the engines of several
 #[derive(clap::Args)]
@@ -22,6 +27,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
     sprt: Option<Vec<String>>,
 
+    /// Also write a page with tables and charts
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+
     /// Exit with status 1 if any game was forfeited
     #[arg(long)]
     strict: bool,
@@ -31,19 +40,19 @@ const EXAMPLES: &str = "\
 Examples:
   outflank report run1 --sprt discs0=0 discs1=0.5
   outflank report --json shard-*
-  outflank report --pool run1 run2";
+  outflank report --pool run1 run2 --html all.html";
 
 impl Args {
     pub(super) fn files(&self) -> Files {
-        Files::default().reading(&self.folders)
+        Files::default().reading(&self.folders).writing("--html", self.html.as_ref(), PAGE)
     }
 }
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let sprt = args.sprt.as_deref().map(sprt::parse).transpose().map_err(Failure::usage)?;
     let summary = match args.pool {
-        true => tournament::pool(&args.folders)?,
-        false => tournament::merge(&args.folders, sprt)?,
+        true => tournament::pool(&args.folders, args.html.as_deref())?,
+        false => tournament::merge(&args.folders, sprt, args.html.as_deref())?,
     };
     let printed = options.print(&summary);
     refuse_forfeits(&summary, args.strict).and(printed)

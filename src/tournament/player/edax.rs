@@ -45,8 +45,8 @@ impl Client {
     ) -> Result<(), Fault> {
         let clock = turn.own_clock();
         let has_increment = clock.is_some_and(|clock| !clock.increment.is_zero());
-        let lines = match turn.only_news(self.told).filter(|_| !has_increment) {
-            Some(played) => vec![format!("play {played}")],
+        let lines = match self.told.filter(|_| !has_increment) {
+            Some(told) => turn.moves_after(told, "ps").collect(),
             None => {
                 let time = clock.map(|it| format!("game-time {:.3}", it.remaining.as_secs_f64()));
                 time.into_iter().chain([format!("setboard {}", turn.game.position())]).collect()

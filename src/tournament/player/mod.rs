@@ -140,6 +140,11 @@ impl<'a> Player<'a> {
         self.engine.process.fault(end, what)
     }
 
+    /// For exchanges that no match has.
+    pub(super) fn process(&mut self) -> &mut Process {
+        &mut self.engine.process
+    }
+
     pub(super) fn quit_command(&self) -> &'static str {
         if matches!(self.client, Client::Cassio(_)) { cassio::QUIT } else { "quit" }
     }

@@ -23,21 +23,25 @@ use crate::tournament::program::{find_program, working_folder};
 
 /// What an engine may print between a command and its answer.
 const MAX_OUTPUT_MIB: usize = 4;
+const MAX_KEPT_LINES: usize = 10_000;
 const CHUNK_BYTES: usize = 8192;
 /// How long a process gets to finish leaving, and its last words to arrive.
 const GRACE: Duration = Duration::from_millis(500);
 
-pub(super) struct Process {
+pub(crate) struct Process {
     name: String,
     child: Child,
     group: ProcessGroup,
-    stdin: ChildStdin,
+    /// `None` once it is closed.
+    stdin: Option<ChildStdin>,
     stdout: ChildStdout,
     chunk: Vec<u8>,
     unread: Range<usize>,
     splitter: LineSplitter,
     last_command: String,
     printed_since_command: usize,
+    /// The first lines read, if they are wanted.
+    kept: Option<Vec<String>>,
     stdout_tail: Tail,
     stderr_tail: Tail,
     stderr_reader: JoinHandle<()>,
@@ -59,7 +63,8 @@ impl Process {
             name: config.name.clone(),
             child,
             group,
-            stdin,
+            stdin: Some(stdin),
+            kept: None,
             stdout,
             chunk: vec![0; CHUNK_BYTES],
             unread: 0..0,
@@ -73,7 +78,7 @@ impl Process {
     }
 
     /// Sends the lines in one write.
-    pub(super) async fn send(&mut self, commands: &[impl Display]) -> Result<(), Fault> {
+    pub(crate) async fn send(&mut self, commands: &[impl Display]) -> Result<(), Fault> {
         let mut text = String::new();
         for command in commands {
             let line = command.to_string();
@@ -84,14 +89,35 @@ impl Process {
             }
         }
         self.printed_since_command = 0;
-        match self.stdin.write_all(text.as_bytes()).await {
+        match self.write(&text).await {
             Ok(()) => Ok(()),
             Err(_) => Err(self.gone("closed its input").await),
         }
     }
 
+    async fn write(&mut self, text: &str) -> io::Result<()> {
+        self.stdin.as_mut().ok_or(io::ErrorKind::BrokenPipe)?.write_all(text.as_bytes()).await
+    }
+
+    pub(crate) fn close_input(&mut self) {
+        self.stdin = None;
+    }
+
+    /// Returns once the engine has ended.
+    pub(crate) async fn wait(&mut self) {
+        self.child.wait().await.ok();
+    }
+
+    pub(crate) fn keep_lines(&mut self) {
+        self.kept = Some(Vec::new());
+    }
+
+    pub(crate) fn kept_lines(&self) -> &[String] {
+        self.kept.as_deref().unwrap_or_default()
+    }
+
     /// Skips lines until `answer` takes one.
-    pub(super) async fn expect<T>(
+    pub(crate) async fn expect<T>(
         &mut self,
         mut answer: impl FnMut(&str) -> Option<T>,
     ) -> Result<T, Fault> {
@@ -102,6 +128,9 @@ impl Process {
             match line {
                 Some(Ok(line)) => {
                     tracing::info!("{} {} > {line}", self.name, self.id());
+                    if let Some(kept) = self.kept.as_mut().filter(|it| it.len() < MAX_KEPT_LINES) {
+                        kept.push(line.chars().take(CHUNK_BYTES).collect());
+                    }
                     if let Some(answer) = answer(&line) {
                         return Ok(answer);
                     }
@@ -151,7 +180,7 @@ impl Process {
     /// Asks the engine to leave, then makes sure.
     pub(super) async fn quit(mut self, command: &str) {
         let leave = async {
-            self.stdin.write_all(format!("{command}\n").as_bytes()).await.ok();
+            self.write(&format!("{command}\n")).await.ok();
             self.child.wait().await
         };
         timeout(GRACE, leave).await.ok();

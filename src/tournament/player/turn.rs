@@ -25,12 +25,10 @@ impl Turn<'_> {
         Some(self.clocks.map(|clock| clock.unwrap_or(own)))
     }
 
-    /// The opponent's move, if that is all that an engine which knows `told` turns has missed.
-    pub(super) fn only_news(&self, told: Option<usize>) -> Option<Move> {
-        match self.game.turns().get(told?..)? {
-            [(_, played @ Move::Place(_))] => Some(*played),
-            _ => None,
-        }
+    /// The moves after the first `told`, with `pass` as the word for one.
+    pub(super) fn moves_after(&self, told: usize, pass: &str) -> impl Iterator<Item = String> {
+        let spelled = |played: Move| played.square().map_or(pass.into(), |it| it.to_string());
+        self.game.moves().skip(told).map(spelled)
     }
 }
 

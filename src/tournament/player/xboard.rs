@@ -1,7 +1,8 @@
 //! The referee's side of XBoard's protocol, as Edax speaks it.
 
 use super::{Answer, Connection, Fault, Greeting, Process, SearchInfo, Turn};
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Position};
+use crate::protocol::edax::spoken_move;
 
 #[derive(Default)]
 pub(super) struct Client {
@@ -42,11 +43,13 @@ impl Client {
         engine: &mut Connection<'_>,
         turn: Turn<'_>,
     ) -> Result<(), Fault> {
-        let news = match turn.only_news(self.told) {
-            Some(played) => format!("usermove {played}"),
-            None => format!("setboard {}", fen(&turn.game.position())),
-        };
-        let mut lines = vec!["force".into(), news];
+        let mut lines = vec!["force".to_owned()];
+        match self.told {
+            Some(told) => {
+                lines.extend(turn.moves_after(told, "@@@@").map(|it| format!("usermove {it}")))
+            }
+            None => lines.push(format!("setboard {}", fen(&turn.game.position()))),
+        }
         if let Some(clocks) = turn.both_clocks() {
             for (command, side) in [("time", turn.side()), ("otim", turn.side().other())] {
                 lines.push(format!(
@@ -70,7 +73,10 @@ impl Client {
             if let Some(thought) = thinking(line) {
                 info = thought;
             }
-            Some(read_move(line.strip_prefix("move ")?).ok_or_else(|| Fault::not_a_move(line)))
+            Some(
+                spoken_move(line.strip_prefix("move ")?.trim())
+                    .ok_or_else(|| Fault::not_a_move(line)),
+            )
         };
         let played = engine.process.expect(answer).await??;
         Ok(Answer { played, info })
@@ -98,18 +104,13 @@ fn fen(position: &Position) -> String {
     format!("{} {side} - - 0 1", (1..=8).rev().fold(rows.join("/"), count_gaps))
 }
 
-/// Reads `P@f5`, `f5` and `@@@@`.
-fn read_move(word: &str) -> Option<Move> {
-    let word = word.trim();
-    word.parse().ok().or_else(|| word.split_once('@')?.1.parse().ok())
-}
-
 /// Reads `DEPTH SCORE TIME NODES MOVES`, with the score in hundredths.
 fn thinking(line: &str) -> Option<SearchInfo> {
     let mut words = line.split_whitespace();
     let depth = words.next()?.parse().ok()?;
     let hundredths: i32 = words.next()?.parse().ok()?;
     let nodes = words.nth(1)?.parse().ok();
-    let (score, variation) = (f64::from(hundredths) / 100.0, words.filter_map(read_move).collect());
+    let (score, variation) =
+        (f64::from(hundredths) / 100.0, words.filter_map(spoken_move).collect());
     Some(SearchInfo { score: Some(score), depth: Some(depth), nodes, variation })
 }

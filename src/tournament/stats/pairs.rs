@@ -1,5 +1,7 @@
 //! The results of one engine against another, and the difference in strength that they show.
 
+use std::f64::consts::SQRT_2;
+
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, Normal};
 
@@ -70,9 +72,11 @@ impl Pairs {
 
     /// The lead in standard deviations of a game, scaled to equal Elo where no game is drawn.
     pub(crate) fn normalised_elo(&self) -> Option<Estimate> {
-        let (Moments { mean, variance, .. }, scale) = (self.moments()?, 2.0 * ELO_SCALE);
-        let value = scale * (mean - 0.5) / (2.0 * variance).sqrt();
-        Some(Estimate { value, error: scale * Z_95 / (2.0 * self.count()).sqrt() })
+        let (Moments { mean, variance, .. }, scale) = (self.moments()?, SQRT_2 * ELO_SCALE);
+        let lead = (mean - 0.5) / variance.sqrt();
+        // The deviation is estimated too, which tells more the larger the lead is.
+        let error = Z_95 * ((1.0 + 1.5 * lead * lead) / self.count()).sqrt();
+        Some(Estimate { value: scale * lead, error: scale * error })
     }
 
     /// The chance that the engine is the stronger, from 0 to 1.

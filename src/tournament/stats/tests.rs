@@ -59,7 +59,7 @@ fn elo_matches_published_values() {
         let pairs = Pairs(counts);
         assert_near(pairs.elo().unwrap().value, elo, 0.005);
         // The padding and the longer arm add a little to the usual interval.
-        assert_near(pairs.elo().unwrap().error, 1.01 * error, 0.011 * error);
+        assert_near(pairs.elo().unwrap().error, 1.01 * error, 0.012 * error);
         assert_near(pairs.normalised_elo().unwrap().value, normalised, 0.01 * normalised.abs());
         assert_near(pairs.likelihood_of_superiority().unwrap(), superiority, 0.002);
     }

@@ -4,7 +4,7 @@ mod text;
 
 use serde::Serialize;
 
-pub(super) use text::headline;
+pub(super) use text::{Table, headline};
 
 use super::plan::Plan;
 use super::standings::Standings;

@@ -1,7 +1,7 @@
 //! `outflank analyze`.
 
 #[cfg(unix)]
-mod browser;
+pub mod browser;
 mod files;
 #[cfg(unix)]
 mod page;

@@ -2,6 +2,8 @@
 #![cfg_attr(not(unix), allow(dead_code))]
 
 #[cfg(unix)]
+mod check;
+#[cfg(unix)]
 mod faults;
 #[cfg(unix)]
 mod folders;
@@ -9,6 +11,8 @@ mod folders;
 mod growth;
 #[cfg(unix)]
 mod identity;
+#[cfg(unix)]
+mod page;
 #[cfg(unix)]
 mod play;
 mod portable;
@@ -20,6 +24,8 @@ mod refusals;
 mod reports;
 #[cfg(unix)]
 mod setup;
+#[cfg(unix)]
+mod tune;
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};

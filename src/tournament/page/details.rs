@@ -1,0 +1,116 @@
+//! What the report's page takes from single games, in memory that does not grow with their number.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::chart::Points;
+use crate::board::{Color, Move, Position, Rules};
+use crate::record::match_folder::Outcome;
+
+const MAX_FALLS: usize = 9;
+
+/// No score is beyond the whole board, whatever an engine says of a won game.
+const MAX_SCORE: f64 = 64.0;
+
+#[derive(Default)]
+pub(crate) struct Details {
+    /// By name.
+    pub(super) engines: HashMap<String, EngineDetails>,
+    /// The furthest first.
+    pub(super) falls: Vec<Fall>,
+}
+
+#[derive(Default)]
+pub(super) struct EngineDetails {
+    /// The number of games with each margin.
+    pub(super) margins: BTreeMap<i32, u64>,
+    /// By the move's number: the seconds spent, and in how many games.
+    pub(super) times: BTreeMap<usize, (f64, u64)>,
+}
+
+/// The furthest that an engine's score fell in one game. The result counts as its last score.
+pub(super) struct Fall {
+    pub(super) folder: String,
+    pub(super) id: u64,
+    pub(super) engine: String,
+    pub(super) opponent: String,
+    pub(super) margin: i32,
+    pub(super) from: f64,
+    pub(super) to: f64,
+    /// The move that was played with the higher score.
+    pub(super) move_number: usize,
+    pub(super) played: Move,
+    /// The engine's scores and its opponent's, both from the engine's side.
+    pub(super) scores: [Points; 2],
+    pub(super) transcript: String,
+}
+
+impl Details {
+    pub(crate) fn add(&mut self, folder: &str, game: &Outcome) {
+        for (color, engine, opponent) in
+            [(Color::Black, &game.black, &game.white), (Color::White, &game.white, &game.black)]
+        {
+            let margin = color.sign() * game.margin;
+            let own = self.engines.entry(engine.clone()).or_default();
+            *own.margins.entry(margin).or_default() += u64::from(game.end.counts_discs());
+            for (turn, number) in turns_of(game, color) {
+                if let Some(Some(time)) = game.seconds.get(turn) {
+                    let (seconds, count) = own.times.entry(number).or_default();
+                    (*seconds, *count) = (*seconds + time.0.as_secs_f64(), *count + 1);
+                }
+            }
+
+            let said: Vec<_> = scores_of(game, color).collect();
+            let result = game.end.counts_discs().then_some(f64::from(margin));
+            let later = said.iter().skip(1).map(|&(.., score)| score).chain(result);
+            let steps = said.iter().zip(later).filter(|((.., from), to)| from > to);
+            let furthest = steps.max_by(|a, b| (a.0.2 - a.1).total_cmp(&(b.0.2 - b.1)));
+            let Some((&(turn, move_number, from), to)) = furthest else { continue };
+            let place = self.falls.partition_point(|fall| fall.from - fall.to >= from - to);
+            if place < MAX_FALLS {
+                let scores = [(color, 1.0), (color.other(), -1.0)].map(|(side, sign)| {
+                    scores_of(game, side).map(|(_, at, score)| (at as f64, sign * score)).collect()
+                });
+                let fall = Fall {
+                    folder: folder.into(),
+                    id: game.id,
+                    engine: engine.clone(),
+                    opponent: opponent.clone(),
+                    margin,
+                    from,
+                    to,
+                    move_number,
+                    played: game.moves[turn].0,
+                    scores,
+                    transcript: transcript(game),
+                };
+                self.falls.insert(place, fall);
+                self.falls.truncate(MAX_FALLS);
+            }
+        }
+    }
+}
+
+/// The index of each turn in which `color` placed a disc, and the move's number as players count.
+fn turns_of(game: &Outcome, color: Color) -> impl Iterator<Item = (usize, usize)> {
+    let before = game.start.matches(['X', 'O']).count().saturating_sub(5);
+    let turns = game.movers().zip(&game.moves).enumerate();
+    let placings = turns.filter(|(_, (_, played))| played.0 != Move::Pass).zip(before + 1..);
+    placings
+        .filter(move |((_, (mover, _)), _)| *mover == color)
+        .map(|((turn, _), number)| (turn, number))
+}
+
+/// The same, with the score that was given.
+fn scores_of(game: &Outcome, color: Color) -> impl Iterator<Item = (usize, usize, f64)> {
+    turns_of(game, color).filter_map(|(turn, number)| {
+        Some((turn, number, (*game.scores.get(turn)?)?.clamp(-MAX_SCORE, MAX_SCORE)))
+    })
+}
+
+/// In the form that `analyze` takes.
+fn transcript(game: &Outcome) -> String {
+    let squares = game.moves.iter().filter_map(|played| played.0.square());
+    let moves: String = squares.map(|square| square.to_string()).collect();
+    let is_usual = game.start == Position::start(Rules::STANDARD).to_string();
+    if is_usual { moves } else { format!("{};{moves}", game.start) }
+}
