@@ -6,7 +6,6 @@
 //! of the named formats, a `table`, or one of the forms in `typed`.
 
 mod brackets;
-mod classify;
 mod decode;
 mod error;
 pub(crate) mod ggf;

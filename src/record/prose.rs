@@ -43,6 +43,10 @@ pub(super) fn square_like_pairs(text: &str) -> usize {
 
 /// A line without its comment, and without the padding that spreadsheets add.
 pub(super) fn content(line: &str) -> &str {
+    if is_bare_transcript(line) {
+        return line;
+    }
+    let line = line.split_once(" //").map_or(line, |(before, _)| before);
     let signs = line.bytes().enumerate().filter(|(_, byte)| matches!(byte, b'#' | b'%'));
     let mut signs = signs.map(|(at, _)| at).enumerate();
     let comment = signs.find(|&(index, at)| !numbers_a_label(line.split_at(at), index == 0));
@@ -85,4 +89,10 @@ pub(super) fn is_squares(word: &str) -> bool {
 
 pub(super) fn has_squares(text: &str) -> bool {
     words(text).any(|(_, word)| is_squares(word))
+}
+
+/// Squares run together, which is what most lines are. Such a line needs no closer look.
+pub(super) fn is_bare_transcript(line: &str) -> bool {
+    line.get(..2).is_some_and(|start| start.parse::<Square>().is_ok())
+        && line.bytes().fold(true, |all, byte| all & byte.is_ascii_alphanumeric())
 }

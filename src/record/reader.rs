@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use encoding_rs::Encoding;
 
 use super::decode::Decoder;
-use super::stream::{Found, Pace, Stream};
-use super::window::Window;
+use super::stream::{Found, Stream};
+use super::window::{Pace, Window};
 use super::wthor::{self, Archive, Header};
 use super::{BadRecord, Record, RecordError, Source, match_folder};
 use crate::board::{RuleSet, Size};

@@ -7,6 +7,14 @@ use crate::board::{Color, Move};
 /// Edax gives this margin to a game that has no result.
 const NO_RESULT: f64 = 127.0;
 
+/// All that a line may say if it is to count as a result.
+#[rustfmt::skip]
+const VOCABULARY: [&str; 26] = [
+    "result", "final", "score", "discs", "black", "white", "b", "w", "r", "t", "wins", "win", "won",
+    "loses", "lost", "draw", "by", "on", "time", "timeout", "resigns", "resigned", "resignation",
+    "resign", "forfeit", "forfeits",
+];
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Score {
     /// Black's and white's.
@@ -93,10 +101,11 @@ impl GameResult {
 
     /// Reads a line that says how a game ended and nothing else: `Result: 33-31`, `White resigns`.
     pub(super) fn from_line(line: &str) -> Option<Self> {
-        const VOCABULARY: &str = "result final score black white b w r t wins win won by on time \
-            resign resigns resigned resignation loses lost timeout forfeit forfeits draw discs";
-        let is_known = |word: &String| VOCABULARY.split(' ').any(|known| known == word);
-        let found = words(line).iter().all(is_known).then(|| Self::from_words(line))?;
+        let is_known = |word: &str| {
+            word.is_empty() || VOCABULARY.iter().any(|known| known.eq_ignore_ascii_case(word))
+        };
+        let mut words = line.split(|letter: char| !letter.is_alphabetic());
+        let found = words.all(is_known).then(|| Self::from_words(line))?;
         (found != Self::default() || line == "*").then_some(found)
     }
 

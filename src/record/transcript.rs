@@ -136,8 +136,12 @@ pub(super) fn leading_label(text: &str) -> Option<(&'static str, &str)> {
     })
 }
 
-/// The number of `Move 3:`.
+/// The number of `Move 3:`, or of `3手目`.
 pub(super) fn labelled_number(text: &str) -> Option<u32> {
+    if let Some((number, _)) = leading_number(text).filter(|(_, after)| after.starts_with("手目"))
+    {
+        return Some(number);
+    }
     let (_, after) = leading_label(text).filter(|(label, _)| COUNTERS.contains(label))?;
     leading_number(after.trim_start_matches([' ', '#'])).map(|(number, _)| number)
 }

@@ -16,6 +16,16 @@ pub(super) enum Extent {
     TooLong,
 }
 
+/// How far the reader may run ahead of whoever writes to it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Pace {
+    Free,
+    /// The writer may be waiting for an answer, so a transcript ends with its line.
+    LineByLine,
+    /// It also counts the answers, so a line that holds no record is an error, titles too.
+    Counted,
+}
+
 pub(super) struct Window {
     /// `None` once it has ended.
     source: Option<BufReader<Source>>,

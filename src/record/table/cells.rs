@@ -1,11 +1,15 @@
 //! The cells of one row, as `csv-core` parts them.
 
+use std::ops::Range;
+
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::record) struct Row {
-    text: String,
-    ends: Vec<usize>,
+    pub(super) text: String,
+    pub(super) ends: Vec<usize>,
+    /// The cells that hold moves, once its table has found them.
+    pub(super) moves: Range<usize>,
     /// In the file, without the closing line break.
     pub(super) length: usize,
     /// Whether a quote in it is never closed. It then has no cells.
@@ -21,7 +25,8 @@ impl Row {
     pub(super) fn get(&self, index: usize) -> &str {
         let start = index.checked_sub(1).and_then(|before| self.ends.get(before)).unwrap_or(&0);
         let cell = self.ends.get(index).and_then(|&end| self.text.get(*start..end));
-        cell.unwrap_or_default().trim()
+        cell.unwrap_or_default()
+            .trim_matches(|letter: char| letter.is_whitespace() || letter == '\0')
     }
 
     /// Without the empty cells that spreadsheets pad a row with.
@@ -67,7 +72,7 @@ impl Splitter {
                         text,
                         ends: self.ends[..cells].into(),
                         length: read - 1,
-                        is_open: false,
+                        ..Row::default()
                     });
                 }
             }

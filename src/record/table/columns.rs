@@ -1,9 +1,7 @@
 //! What a column holds: by its name in the header, or else by its content.
 
-use std::ops::Range;
-
 use super::cells::Row;
-use crate::record::prose::is_date;
+use crate::record::prose::{has_squares, is_date};
 use crate::record::result::{GameResult, color};
 use crate::record::text::plain_text;
 use crate::record::transcript::is_result;
@@ -49,11 +47,11 @@ const NAMES: [(Column, &str); 19] = [
     (Column::Side, "side color colour player turn tomove sidetomove mover"),
     (
         Column::Black,
-        "black blackname blackplayer playerblack blackplayername player1 noir schwarz 黒 黒番",
+        "black blackname blackplayer playerblack blackplayername player1 playera p1 noir schwarz 黒 黒番",
     ),
     (
         Column::White,
-        "white whitename whiteplayer playerwhite whiteplayername player2 blanc weiss weiß 白 白番",
+        "white whitename whiteplayer playerwhite whiteplayername player2 playerb p2 blanc weiss weiß 白 白番",
     ),
     (
         Column::Event,
@@ -83,7 +81,7 @@ impl Column {
 }
 
 /// The columns that `row` names, if it is a header.
-pub(super) fn header(row: &Row) -> Option<Vec<Column>> {
+pub(super) fn named_in(row: &Row) -> Option<Vec<Column>> {
     let columns = Vec::from_iter(row.iter().map(Column::named));
     let known = columns.iter().filter(|it| !matches!(it, Column::Other | Column::NthMove));
     let counts_moves = row
@@ -95,9 +93,9 @@ pub(super) fn header(row: &Row) -> Option<Vec<Column>> {
 }
 
 /// For a row without a header. Of several texts, the players are the two that name no event.
-pub(super) fn guess(row: &Row, moves: &Range<usize>) -> Vec<Column> {
+pub(super) fn guess(row: &Row) -> Vec<Column> {
     let kind = |(index, cell): (usize, &str)| match cell {
-        _ if moves.contains(&index) => Column::Other,
+        _ if row.moves.contains(&index) || has_squares(cell) => Column::Other,
         _ if is_result(cell) => Column::Result,
         _ if cell.contains(['-', '/', '.'])
             && cell.len() >= 6

@@ -1,7 +1,5 @@
 //! What a row says of its game besides the moves.
 
-use std::ops::Range;
-
 use super::cells::Row;
 use super::columns::Column;
 use super::row::unmarked;
@@ -14,14 +12,12 @@ use crate::record::{Record, RecordError, parse_position};
 pub(super) struct Details<'a> {
     pub(super) row: &'a Row,
     pub(super) columns: &'a [Column],
-    /// These cells hold moves, whatever their columns are called.
-    pub(super) moves: Range<usize>,
 }
 
 impl<'a> Details<'a> {
-    /// The first cell of this kind that is not empty.
+    /// The first cell of this kind that is not empty, and holds no moves.
     pub(super) fn get(&self, wanted: Column) -> Option<&'a str> {
-        let is_wanted = |at: &usize| self.columns[*at] == wanted && !self.moves.contains(at);
+        let is_wanted = |at: &usize| self.columns[*at] == wanted && !self.row.moves.contains(at);
         (0..self.columns.len())
             .filter(is_wanted)
             .map(|at| self.row.get(at))
@@ -64,7 +60,7 @@ impl<'a> Details<'a> {
         self.result(record).enter(record);
     }
 
-    pub(super) fn result(&self, record: &Record) -> GameResult {
+    fn result(&self, record: &Record) -> GameResult {
         let figure = |column| {
             self.get(column)
                 .map(|it| plain_text(it.trim_start_matches('\'')))

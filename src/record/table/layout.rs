@@ -1,13 +1,14 @@
-//! Which cells of a row hold the moves.
+//! What a row is, and which of its cells hold the moves.
 
 use std::ops::Range;
 
 use super::cells::Row;
-use super::columns::Column;
-use crate::board::Move;
-use crate::record::prose::{has_run_of_squares, has_squares, square_like_pairs};
-use crate::record::text::{number, plain_text};
-use crate::record::transcript::{Moves, Numbering, is_moves};
+use super::columns::{self, Column};
+use crate::board::{Move, Position, Rules};
+use crate::record::line::is_position_line;
+use crate::record::prose::{has_run_of_squares, has_squares, is_prose, square_like_pairs};
+use crate::record::text::{leading_number, number, plain_text};
+use crate::record::transcript::{Moves, Numbering, is_moves, is_result};
 
 /// The header decides, if it names them. `columns` is empty where there is none.
 pub(super) fn find_moves(row: &Row, columns: &[Column]) -> Option<Range<usize>> {
@@ -40,13 +41,17 @@ pub(super) fn find_moves(row: &Row, columns: &[Column]) -> Option<Range<usize>> 
     Some(first..first + 1 + more)
 }
 
-/// The first of them, since a shorter one is an opening or a best move.
+/// A shorter one is an opening or a best move. One with a slip in it may be a checksum.
 fn longest_moves(row: &Row) -> Option<usize> {
     let holds_moves = |&index: &usize| {
         let cell = plain_text(row.get(index));
-        has_run_of_squares(&cell) || (has_squares(&cell) && count_moves(&cell) > 0)
+        (count_moves(&cell) > 0 && has_squares(&cell)) || has_run_of_squares(&cell)
     };
-    (0..row.len()).rev().filter(holds_moves).max_by_key(|&index| row.get(index).len())
+    let rank =
+        |index: usize| (is_moves(row.get(index)) && row.get(index).len() > 2, row.get(index).len());
+    (0..row.len())
+        .filter(holds_moves)
+        .reduce(|best, next| if rank(next) > rank(best) { next } else { best })
 }
 
 /// Up to two, and up to the first thing that is not a move.
@@ -56,4 +61,45 @@ pub(super) fn count_moves(cell: &str) -> usize {
 
 pub(super) fn first_move(cell: &str) -> Option<Move> {
     Moves::new(&plain_text(cell), Numbering::Unknown).next()?.ok()
+}
+
+pub(super) fn header(row: &Row) -> Option<Vec<Column>> {
+    let holds_data = |cell: &str| {
+        has_run_of_squares(cell)
+            || is_result(cell)
+            || first_move(cell).is_some_and(|it| it != Move::Pass)
+    };
+    if row.iter().any(holds_data) { None } else { columns::named_in(row) }
+}
+
+/// Whether a row is empty, a subtitle in its first cell, or a spreadsheet's sums.
+pub(super) fn is_heading(row: &Row) -> bool {
+    let mut filled = row.iter().filter(|cell| cell.contains(char::is_alphanumeric));
+    let Some(first) = filled.next() else { return true };
+    let is_sum =
+        ["total", "totals", "sum", "average", "合計"].contains(&first.to_lowercase().as_str());
+    is_sum || (first == row.get(0) && filled.next().is_none() && is_prose(&plain_text(first)))
+}
+
+/// Whether a row without a header opens a game, and is more than a transcript with commas in it.
+pub(super) fn starts_game(row: &Row, line: &str, rules: Rules) -> bool {
+    let Some(moves) = find_moves(row, &[]) else { return false };
+    let cell = plain_text(row.get(moves.start));
+    let opens = first_move(&cell).is_some_and(|first| Position::start(rules).play(first).is_ok());
+    let is_long = cell.len() > 5 && count_moves(&cell) > 1;
+    let mut others =
+        (0..row.len()).filter(|index| !moves.contains(index)).map(|index| row.get(index));
+    // Beside a whole game, a square is the name of a table or a group.
+    let is_more_moves = |other: &str| match opens && (is_long || has_run_of_squares(&cell)) {
+        true => is_moves(other) && count_moves(other) > 1 && !cell.starts_with(other),
+        false => has_squares(other),
+    };
+    let is_comment = line.starts_with(['#', '%']) && leading_number(&line[1..]).is_none();
+    let is_transcript = is_moves(&plain_text(line)) && (!is_long || moves.start == 0);
+    // Beside spaced-out moves, a letter or a digit is half a square.
+    let is_slip = moves.len() > 2 && row.get(moves.end).len() == 1;
+    (opens || (has_run_of_squares(&cell) && cell.len() > 8))
+        && !(is_comment || is_transcript || is_slip || is_position_line(line))
+        && others.clone().any(|other| !other.is_empty())
+        && !others.any(is_more_moves)
 }

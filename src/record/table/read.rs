@@ -7,18 +7,16 @@ use std::ops::Range;
 use super::cells::{Row, Splitter};
 use super::columns::{self, Column};
 use super::details::Details;
-use super::layout::{count_moves, find_moves, first_move};
+use super::layout::{count_moves, find_moves, header, is_heading, starts_game};
 use super::listing::Listing;
-use crate::board::{Move, Position, Rules};
-use crate::game::Game;
+use crate::board::Rules;
 use crate::record::line::is_position_line;
-use crate::record::prose::{has_run_of_squares, has_squares, is_prose};
+use crate::record::prose::has_run_of_squares;
 use crate::record::result::GameResult;
-use crate::record::stream::Pace;
 use crate::record::text::plain_text;
-use crate::record::transcript::{is_moves, is_result};
+use crate::record::transcript::is_moves;
 use crate::record::typed::PartialTranscript;
-use crate::record::window::Window;
+use crate::record::window::{Pace, Window};
 use crate::record::{Parsed, RecordError};
 
 const DELIMITERS: [u8; 4] = *b"\t;,|";
@@ -73,40 +71,28 @@ impl Table {
         pace: Pace,
     ) -> io::Result<Seen> {
         let line = &window.rest()[..length];
-        if !line.contains(self.splitter.delimiter)
-            && !(self.has_header() && line.matches('"').count() % 2 == 1)
-        {
+        let opens_cell = || self.has_header() && line.matches('"').count() % 2 == 1;
+        if !line.contains(self.splitter.delimiter) && !opens_cell() {
             return Ok(Seen::Foreign);
         }
         let row = self.row_at(window, 0..length, pace)?;
-        let line = &window.rest()[..length];
-        let moves = find_moves(&row, &self.columns);
-        let has_moves =
-            moves.clone().is_some_and(|moves| first_move(row.get(moves.start)).is_some());
-        let details = Details { row: &row, columns: &self.columns, moves: 0..0 };
-        let holds_games = self.columns.contains(&Column::Moves);
-        let filled = || row.iter().filter(|cell| cell.contains(char::is_alphanumeric)).count();
-        Ok(if row.is_open || (holds_games && (has_moves || details.has_start())) {
+        let (line, has) = (&window.rest()[..length], |column| self.columns.contains(&column));
+        let count = count_moves(row.get(row.moves.start)).min(2 * row.moves.len());
+        // Beside a position, only a column of whole games holds moves that were played.
+        let is_game = match has(Column::Moves) {
+            true => count > 0 || Details { row: &row, columns: &self.columns }.has_start(),
+            false => count > 1 && !has(Column::Start),
+        };
+        Ok(if is_game || row.is_open {
             Seen::Game(row)
-        } else if is_position_line(line) && filled() > 0 {
+        } else if is_position_line(line) && line.contains(char::is_alphanumeric) {
             Seen::Foreign
         } else if let Some(columns) = header(&row) {
             (self.columns, self.listing) = (columns, None);
             Seen::Nothing(row.length)
-        } else if filled() == 0
-            || (filled() == 1
-                && row
-                    .iter()
-                    .all(|it| !it.contains(char::is_alphanumeric) || is_prose(&plain_text(it)))
-                && moves.is_none_or(|it| it.start == 0)
-                && !has_moves)
+        } else if count == 0 && (line.starts_with(['#', '%']) && row.len() < 3 || is_heading(&row))
         {
             Seen::Nothing(row.length)
-        } else if !has_moves
-            && (line.starts_with(['#', '%']) || !self.has_header() && !has_squares(line))
-            && filled() < 3
-        {
-            Seen::Foreign
         } else {
             Seen::Game(row)
         })
@@ -138,7 +124,8 @@ impl Table {
             row.length > line.len() && row.iter().any(is_several)
         };
         let found = found.filter(|row| !hides_games(row));
-        Ok(found.unwrap_or_else(|| Row::open(line.len())))
+        let row = found.unwrap_or_else(|| Row::open(line.len()));
+        Ok(Row { moves: find_moves(&row, &self.columns).unwrap_or_default(), ..row })
     }
 
     /// Reads the game that starts with `row`, and moves the window past it.
@@ -148,101 +135,59 @@ impl Table {
         window: &mut Window,
         pace: Pace,
     ) -> io::Result<Parsed> {
-        let moves = find_moves(row, &self.columns);
-        if self.listing.is_none()
-            && pace != Pace::Counted
-            && let Some(moves) = &moves
-        {
-            self.listing = self.find_listing(row, moves, window)?;
+        if self.listing.is_none() && pace != Pace::Counted {
+            self.listing = self.find_listing(row, window)?;
         }
         window.advance(row.length);
         match self.listing.clone().filter(|_| !row.is_open) {
-            Some(listing) => self.listed_game(row, &listing, window),
-            None => Ok(self.game(row, moves)),
+            Some(listing) => self.listed_game(
+                Row { moves: listing.moves.clone(), ..row.clone() },
+                &listing,
+                window,
+            ),
+            None => Ok(self.game(row)),
         }
     }
 
-    pub(super) fn columns_of(&self, row: &Row, moves: &Range<usize>) -> Cow<'_, [Column]> {
-        if self.has_header() {
-            Cow::Borrowed(&self.columns)
-        } else {
-            columns::guess(row, moves).into()
-        }
+    pub(super) fn columns_of(&self, row: &Row) -> Cow<'_, [Column]> {
+        if self.has_header() { Cow::Borrowed(&self.columns) } else { columns::guess(row).into() }
     }
 
-    fn game(&self, row: &Row, moves: Option<Range<usize>>) -> Parsed {
-        let moves = moves.unwrap_or_default();
-        let (found, wanted) = (row.len(), self.columns.len());
-        if row.is_open {
-            return Err(RecordError::OpenQuote.into());
-        } else if self.has_header()
-            && found > wanted
-            && !moves.is_empty()
-            && first_move(row.get(moves.start)).is_none()
-        {
-            return Err(RecordError::RowLength { found, wanted }.into());
-        }
-        let unnamed = (moves.end.max(wanted)..found).map(|index| row.get(index));
-        if let Some(cell) = unnamed.take(1).find(|cell| {
-            has_squares(cell) && !is_prose(cell) && !row.get(moves.start).starts_with(cell)
-        }) {
-            return Err(RecordError::ambiguous(
-                cell,
-                "follows the moves in a column with no name, so it may be more of them",
-            )
-            .into());
-        }
-        let details = Details { row, columns: &self.columns_of(row, &moves), moves: moves.clone() };
-        let mut game = PartialTranscript::new(details.start(self.rules)?);
-        if moves.is_empty()
-            && !details.has_start()
-            && details.result(&game.record) == GameResult::default()
-        {
+    fn game(&self, row: &Row) -> Parsed {
+        self.check_shape(row)?;
+        let details = Details { row, columns: &self.columns_of(row) };
+        if row.moves.is_empty() && !details.has_start() {
             return Err(RecordError::NoMoves.into());
         }
-        add_cells(&mut game, row, moves);
+        let mut game = PartialTranscript::new(details.start(self.rules)?);
+        add_moves(&mut game, row);
         details.enter(&mut game.record);
         game.finish()
     }
+
+    fn check_shape(&self, row: &Row) -> Result<(), RecordError> {
+        let (found, wanted, moves) = (row.len(), self.columns.len(), row.get(row.moves.start));
+        let unnamed = row.get(row.moves.end.max(wanted));
+        if row.is_open {
+            Err(RecordError::OpenQuote)
+        } else if self.has_header() && found > wanted && count_moves(moves) == 0 {
+            Err(RecordError::RowLength { found, wanted })
+        } else if !row.moves.is_empty() && is_moves(unnamed) && !moves.starts_with(unnamed) {
+            let why = "follows the moves in a column with no name, so it may be more of them";
+            Err(RecordError::ambiguous(unnamed, why))
+        } else {
+            Ok(())
+        }
+    }
 }
 
-pub(super) fn add_cells(game: &mut PartialTranscript, row: &Row, cells: Range<usize>) {
-    for cell in cells.map(|index| plain_text(row.get(index))).filter(|cell| !cell.is_empty()) {
-        let is_closing =
-            !cell.starts_with(|it: char| it.is_ascii_alphabetic()) || !has_squares(&cell);
-        match is_closing.then(|| GameResult::from_line(&cell)).flatten() {
+pub(super) fn add_moves(game: &mut PartialTranscript, row: &Row) {
+    for cell in
+        row.moves.clone().map(|index| plain_text(row.get(index))).filter(|cell| !cell.is_empty())
+    {
+        match GameResult::from_line(&cell) {
             Some(result) => game.add_result(result),
             None => game.add(&cell, 1),
         }
     }
-}
-
-pub(super) fn header(row: &Row) -> Option<Vec<Column>> {
-    let holds_data = |cell: &str| {
-        has_run_of_squares(cell)
-            || is_result(cell)
-            || first_move(cell).is_some_and(|it| it != Move::Pass)
-    };
-    if row.iter().any(holds_data) { None } else { columns::header(row) }
-}
-
-/// Whether a row without a header opens a game, and is more than a transcript with commas in it.
-fn starts_game(row: &Row, line: &str, rules: Rules) -> bool {
-    let Some(moves) = find_moves(row, &[]) else { return false };
-    let cell = plain_text(row.get(moves.start));
-    let opens = first_move(&cell)
-        .is_some_and(|first| Game::new(Position::start(rules)).replay(first).is_ok());
-    let mut others =
-        (0..row.len()).filter(|index| !moves.contains(index)).map(|index| row.get(index));
-    let is_transcript = is_moves(&plain_text(line))
-        && (count_moves(&cell) == 1 || cell.len() <= 5 || moves.start == 0);
-    // Beside spaced-out moves, a letter or a digit is half a square.
-    let is_slip = moves.len() > 2 && row.get(moves.end).len() == 1;
-    (opens || has_run_of_squares(&cell) && cell.len() > 8)
-        && !line.starts_with(['#', '%'])
-        && !is_transcript
-        && !is_slip
-        && !is_position_line(line)
-        && others.clone().any(|cell| !cell.is_empty())
-        && !others.any(|other| has_squares(other) && !cell.starts_with(other))
 }

@@ -23,6 +23,10 @@ fn words_may_stand_before_and_after_the_moves() {
         "MOVE #1 f5 move #2 d6 move #3 c3",
         "1. Black: f5 White: d6\n2. Black plays c3",
         "黒f5 白d6 黒c3",
+        "1手目 f5\n2手目 d6\n3手目 c3",
+        "Move 1 (Black): f5\nMove 2: Bo plays d6\nTurn 3: X c3",
+        "f5d6c3 33 - 31",
+        "f5 d6 c3 // d3",
     ] {
         check(text, &["f5d6c3"]);
         check(&format!("{text}\n{text}"), &["f5d6c3"; 2]);
@@ -56,12 +60,17 @@ fn no_move_is_dropped_and_no_aside_is_played() {
         ("f5 d6 [c3 d3] c5", "stands in brackets"),
         ("f5 d6\n(c3)", "stands in brackets"),
         ("Title\nf5\nd6\nand then c3", "may be the next move or a remark"),
+        ("f5\nd6\n\nthen c3", "may be the next move or a remark"),
+        ("Title\nf5\nd6\nthen z9", "may be the next move or a remark"),
+        ("f5d6c3 d3 is best", "or the start of a remark"),
+        ("f5 d6 c3; d3 was better", "or the start of a remark"),
         ("f5 d6 better c3", "move 3 (\"be\")"),
         ("Title\nMove 1: f5\nMove 2: z9", "move 2 (\"z9\")"),
         ("-----OX--XO----- X b1a1", "write POSITION;MOVES"),
     ] {
         check(text, &[cause]);
     }
+    check("Heron c4\nTiger f5d6\nOtter d3", &["\"Heron c4\" is not", "f5d6", "\"Otter d3\" "]);
     check("f5 d6\n(c5 was better)\n", &["f5d6"]);
 }
 

@@ -21,6 +21,10 @@ fn a_game_to_a_row_with_any_delimiter_and_in_any_column() {
         "black,white,move1,move2,move3,move4\nAnn,Bo,f5,d6,c3,d3\nCy,Di,d3,c3,c4,",
         "Ann,Bo,f5,d6,c3,d3\nCy,Di,d3,c3,c4",
         "sep=,\nblack,moves\nAnn,f5d6c3d3\nmoves,black\nd3c3c4,Cy",
+        "A1,Ann,Bo,f5d6c3d3\nA2,Cy,Di,d3c3c4",
+        "#1,Ann,Bo,f5d6c3d3\n#2,Cy,Di,d3c3c4",
+        "id,game\n9f3a7c1e2b4d5a6c,f5d6c3d3\nd3f4e5a1b2c9,d3c3c4",
+        "id,winner,moves\n1,1,f5d6c3d3\n2,1,d3c3c4\nTotal,2,",
         "Svart,Vit,Drag\nAnn,Bo,f5d6c3d3\nCy,Di,d3c3c4",
     ] {
         for delimiter in
@@ -45,6 +49,7 @@ fn a_move_or_a_pair_to_a_row() {
             check(&text.replace(',', delimiter), &GAMES);
         }
     }
+    check("Ann,Bo,f5,f6\nCy,Di,e6,f4", &["f5f6", "e6f4"]);
     check("black,moves\nAnn,f5\nAnn,d3", &["f5", "d3"]);
     check("side,move\nB,f5\nW,d6\nW,c3", &["move 3 (c3) is given to white"]);
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::record::RecordError;
-use crate::record::prose::{has_squares, is_prose, square_like_pairs};
+use crate::record::prose::{has_squares, is_bare_transcript, is_prose, square_like_pairs};
 use crate::record::transcript::is_moves;
 
 const OPENERS: [char; 3] = ['(', '[', '{'];
@@ -23,7 +23,9 @@ impl<'a> Asides<'a> {
     /// `after_bare_move` is [`has_bare_move`](Self::has_bare_move) of the line before.
     pub(super) fn remove(line: &'a str, after_bare_move: bool) -> Self {
         let mut found = Self { line: line.into(), closing: "", mistake: None, has_bare_move: true };
-        if !line.contains(OPENERS) {
+        if is_bare_transcript(line) {
+            return found;
+        } else if !line.contains(OPENERS) {
             return Self { has_bare_move: after_bare_move || has_squares(line), ..found };
         }
         let (mut kept, mut rest, mut is_bare) = (String::new(), line, after_bare_move);

@@ -7,8 +7,7 @@ use super::side::side_in;
 use super::{diagram, pos, score_sheet};
 use crate::board::{Color, RuleSet};
 use crate::record::Parsed;
-use crate::record::stream::Pace;
-use crate::record::window::Window;
+use crate::record::window::{Pace, Window};
 
 /// The lines from the start of a window on.
 pub(in crate::record) struct Pasted<'a> {

@@ -4,11 +4,12 @@ use super::aside::Asides;
 use crate::board::Position;
 use crate::game::Game;
 use crate::record::prose::{
-    has_run_of_squares, has_squares, is_date, is_prose, is_squares, square_like_pairs, words,
+    has_run_of_squares, has_squares, is_bare_transcript, is_date, is_prose, is_squares,
+    square_like_pairs, words,
 };
 use crate::record::result::GameResult;
 use crate::record::text::{number, plain_text};
-use crate::record::transcript::{Moves, Numbering, is_result, leading_label};
+use crate::record::transcript::{Moves, Numbering, is_result, labelled_number, leading_label};
 use crate::record::{Parsed, Record, RecordError};
 
 /// Reads moves that are given by themselves, as on the command line. Only a result may follow.
@@ -25,6 +26,11 @@ pub(in crate::record) fn parse_moves(text: &str, start: Position) -> Parsed {
     record.unless(played.err().or(asides.mistake))
 }
 
+/// Whether a plain line has words before its moves.
+pub(in crate::record) fn is_named(line: &str) -> bool {
+    Captioned::split(line).is_named()
+}
+
 pub(super) struct Captioned<'a> {
     pub(super) before: &'a str,
     /// From the first square or its number to the last square. All of a line that has none.
@@ -35,7 +41,7 @@ pub(super) struct Captioned<'a> {
 impl<'a> Captioned<'a> {
     pub(super) fn split(line: &'a str) -> Self {
         let whole = Self { before: "", moves: line, after: "" };
-        if line.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+        if is_bare_transcript(line) {
             return whole;
         }
         // A label may name a square, as `Table A1:` does.
@@ -51,6 +57,11 @@ impl<'a> Captioned<'a> {
                 .next()
                 .is_some_and(|(at, word)| is_name(word, &after_first[at..]));
         let (at, last) = squares.last().filter(|_| !is_listed).unwrap_or((start, first));
+        // After `Move 3:`, words only say who played the one square.
+        if at == start && labelled_number(line).is_some() && square_like_pairs(&line[..start]) == 0
+        {
+            return Self { before: "", moves: first, after: after_first };
+        }
         let (start, end) = (caption_length(&line[..start], first), at + last.len());
         Self { before: &line[..start], moves: &line[start..end], after: &line[end..] }
     }
@@ -91,11 +102,32 @@ impl<'a> Captioned<'a> {
             *numbering = moves.numbering;
             played
         };
+        if let Some(last) = self.doubtful_square() {
+            play(&self.moves[..self.moves.len() - last.len()], record)?;
+            return Err(RecordError::ambiguous(
+                last,
+                "may be the next move, or the start of a remark",
+            ));
+        }
         play(self.moves, record)?;
         if self.after.is_empty() || is_remark(self.after) || record.game().position().is_over() {
             return Ok(());
         }
         play(self.after, record)
+    }
+
+    /// The last square of `f5d6c3 d3 is best`, which is set off as no other is, and leads words.
+    fn doubtful_square(&self) -> Option<&'a str> {
+        let has_words =
+            is_remark(self.after) && words(self.after).any(|(_, it)| is_name_or_short(it, it));
+        if !has_words || GameResult::from_words(self.after) != GameResult::default() {
+            return None;
+        }
+        let (at, last) = words(self.moves).last().filter(|(_, last)| last.len() == 2)?;
+        let earlier = self.moves[..at].trim_end_matches(|letter: char| !letter.is_alphanumeric());
+        let is_new = |sign: char| !earlier.contains(sign) && !matches!(sign, '.' | '!' | '?');
+        let is_set_off = self.moves[earlier.len()..at].chars().any(is_new);
+        (is_set_off && square_like_pairs(earlier) > 1).then_some(last)
     }
 }
 
@@ -143,6 +175,7 @@ fn is_score(after: &str) -> bool {
     let word = first_word(after).trim_start_matches(':');
     // A hyphen that is joined to a square parts it from the next.
     is_result(word)
+        || is_result(after.trim())
         || (word.starts_with(['+', '-']) && number(word).is_some() && !after.starts_with('-'))
 }
 

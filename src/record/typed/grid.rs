@@ -6,8 +6,8 @@ use super::board::Pasted;
 use super::side::{side_in, side_named};
 use crate::board::{Bitboard, Color, Size, Square, squares};
 use crate::record::RecordError;
-use crate::record::stream::Pace;
 use crate::record::text::{leading_number, plain};
+use crate::record::window::Pace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {

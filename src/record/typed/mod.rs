@@ -12,7 +12,7 @@ mod score_sheet;
 mod side;
 
 pub(super) use board::{Pasted, read_board};
-pub(super) use caption::parse_moves;
+pub(super) use caption::{is_named, parse_moves};
 pub(super) use fields::Fields;
 pub(super) use grid::is_frame;
 pub(super) use partial::{PartialTranscript, is_broken_square};

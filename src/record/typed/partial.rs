@@ -7,7 +7,7 @@ use super::aside::Asides;
 use super::caption::Captioned;
 use crate::board::{Color, Move, Position};
 use crate::game::Game;
-use crate::record::prose::words;
+use crate::record::prose::{square_like_pairs, words};
 use crate::record::result::{GameResult, next_to_place};
 use crate::record::text::leading_number;
 use crate::record::transcript::{Moves, Numbering, labelled_number, next_move_number};
@@ -44,6 +44,9 @@ impl PartialTranscript {
         let asides = Asides::remove(text, self.has_bare_move);
         let line = Captioned::split(&asides.line);
         let played = line.play(&mut self.record, &mut self.numbering);
+        if labelled_number(text).is_some() {
+            self.numbering = Numbering::Marked;
+        }
         if let Some(players) = line.players() {
             [self.record.black.name, self.record.white.name] = players.map(Into::into);
         }
@@ -61,14 +64,19 @@ impl PartialTranscript {
 
     /// Takes words that follow the moves. A playable square among them may be the next move.
     /// Returns whether they were refused for that.
-    pub(in crate::record) fn refuses_words(&mut self, line: &str) -> bool {
+    pub(in crate::record) fn refuses_words(&mut self, line: &str, is_directly_below: bool) -> bool {
         let can_be_played = |word: &str| {
             let mut game = Game::new(self.record.game().position());
             word.parse().is_ok_and(|square| game.replay(Move::Place(square)).is_ok())
         };
         let outside = Asides::remove(line, true).line;
-        let is_doubtful =
-            self.mistake.is_none() && words(&outside).any(|(_, it)| can_be_played(it));
+        // In a game that has taken a line for each move, even a mistyped square is one.
+        let is_doubtful = self.mistake.is_none()
+            && match (is_directly_below, self.is_wrapped()) {
+                (true, true) if !outside.contains(':') => square_like_pairs(&outside) > 0,
+                (false, false) => false,
+                _ => words(&outside).any(|(_, word)| can_be_played(word)),
+            };
         if is_doubtful {
             let why = "may be the next move or a remark; leave only the move, or put # before it";
             self.mistake = Some(RecordError::ambiguous(line, why));
@@ -98,13 +106,13 @@ impl PartialTranscript {
         if self.mistake.is_none() && self.record.game().turns().is_empty() {
             return true;
         }
-        let asides = Asides::remove(line, false);
+        let (labelled, asides) = (labelled_number(line), Asides::remove(line, false));
         let line = Captioned::split(&asides.line);
         if line.is_named() {
             return false;
         }
         let line = line.moves.trim_start();
-        let number = leading_number(line).map(|(number, _)| number).or(labelled_number(line));
+        let number = leading_number(line).map(|(number, _)| number).or(labelled);
         let is_numbered = matches!(self.numbering, Numbering::Marked | Numbering::Last(_));
         let numbered_on = number > Some(1) && is_numbered;
         if number == Some(1) || (numbered_on && self.is_wrapped()) {

@@ -1,18 +1,19 @@
 //! The records of a text file. Each is recognised by how it begins, so formats may be mixed.
 
+mod classify;
+mod titles;
+mod transcript;
+
 use std::io;
 
 use super::brackets::{self, Bracketed, Scanned};
-use super::classify::{LineKind, classify, is_binary, may_be_position, opening};
-use super::error::Excerpt;
 use super::prose::content;
-use super::result::GameResult;
 use super::table::{Row, Seen, Table};
-use super::text::plain_text;
-use super::typed::{PartialTranscript, Pasted, is_broken_square, read_board, side_in};
-use super::window::{Extent, Window};
+use super::typed::{Pasted, read_board};
+use super::window::{Extent, Pace, Window};
 use super::{Parsed, RecordError, ggf, json, parse_line_record, pgn, sgf};
-use crate::board::{Color, Position, RuleSet, Rules, Size};
+use crate::board::{Color, RuleSet, Rules, Size};
+use classify::{LineKind, classify, is_binary, opening};
 
 /// A table is looked for only among this many records at the top, since looking is slow.
 const RECORDS_BEFORE_TABLE: u64 = 8;
@@ -25,18 +26,8 @@ pub(super) struct Found {
     pub(super) record: Parsed,
 }
 
-/// How far the reader may run ahead of whoever writes to it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Pace {
-    Free,
-    /// The writer may be waiting for an answer, so a transcript ends with its line.
-    LineByLine,
-    /// It also counts the answers, so a line that holds no record is an error, titles too.
-    Counted,
-}
-
 /// What stands at the start of the window. A length is that of its text.
-pub(super) enum Next {
+enum Next {
     Game,
     Object,
     Pgn,
@@ -124,57 +115,13 @@ impl Stream {
         Ok(Some(Found { line, is_game, record }))
     }
 
-    /// Passes over the words above a record. Words that head nothing are an error.
-    fn skip_titles(&mut self) -> io::Result<Result<Option<Next>, Box<Found>>> {
-        let mut first = None;
-        // The last title, if it could be a damaged position, or could be waiting for an answer.
-        let mut doubtful_line = None;
-        let next = loop {
-            let next = self.look(true)?;
-            let line = self.window.line();
-            let length = match next {
-                Some(Next::Line(..)) if self.pace == Pace::Counted => break next,
-                Some(Next::Line(LineKind::Result, length)) => {
-                    self.window.advance(length);
-                    continue;
-                }
-                Some(Next::Line(LineKind::Number, length)) if self.count == 0 => length,
-                Some(Next::Line(LineKind::Number, length)) => {
-                    break Some(Next::Line(LineKind::Moves, length));
-                }
-                Some(Next::Line(LineKind::Prose, length)) => length,
-                _ => break next,
-            };
-            self.has_titles |= self.count == 0;
-            let is_set_apart = self.has_titles || first.is_some() || line > self.last_line + 1;
-            if self.after_position || !is_set_apart {
-                let stray = self.stray(length);
-                (self.count, self.last_line) = (self.count + 1, line);
-                return Ok(Err(Box::new(stray)));
-            }
-            let title = &self.window.rest()[..length];
-            self.titled_side = side_in(title).or(self.titled_side);
-            let is_doubtful = self.count > 0 || self.pace != Pace::Free || may_be_position(title);
-            (doubtful_line, self.in_list) = (is_doubtful.then_some(line), false);
-            let stray = self.stray(length);
-            first.get_or_insert(stray);
-        };
-        let is_stray = match next {
-            None => self.count == 0,
-            Some(Next::Line(LineKind::Position, _)) => {
-                doubtful_line == Some(self.window.line() - 1)
-            }
-            Some(_) => false,
-        };
-        Ok(first.filter(|_| is_stray).map_or(Ok(next), |stray| Err(Box::new(stray))))
-    }
-
     /// Moves past blank lines, comments and the punctuation between records.
     fn look(&mut self, is_between_records: bool) -> io::Result<Option<Next>> {
         let is_first = is_between_records && self.count == 0 && !self.has_titles;
         while self.window.skip_spaces()? {
             let head = self.window.head()?;
-            let (opens, is_binary) = (opening(head), is_first && head.contains(is_binary));
+            let (opens, is_binary) =
+                (opening(head), is_first && self.table.is_none() && head.contains(is_binary));
             if let Some((lead, next)) = opens
                 && !self.is_at_full_row()?
             {
@@ -222,12 +169,6 @@ impl Stream {
         })
     }
 
-    fn stray(&mut self, length: usize) -> Found {
-        let line = self.window.line();
-        let cause = self.take(length, |_, text| RecordError::Prose(Excerpt::of(text.trim())));
-        Found { line, is_game: false, record: Err(cause.into()) }
-    }
-
     fn take<T>(&mut self, length: usize, read: impl FnOnce(&Self, &str) -> T) -> T {
         let value = read(self, &self.window.rest()[..length]);
         self.window.advance(length);
@@ -273,61 +214,5 @@ impl Stream {
             }
             Extent::TooLong => self.refuse(RecordError::TooLong, pgn::starts_game),
         })
-    }
-
-    fn transcript(&mut self, length: usize) -> io::Result<Parsed> {
-        let mut game = PartialTranscript::new(Position::start(self.rules()));
-        let mut line = self.unwrapped(length)?;
-        loop {
-            let first_line = self.window.line();
-            self.window.advance(line.0);
-            self.last_line = self.window.line();
-            game.add(&line.1, (self.last_line - first_line + 1) as usize);
-            if game.is_over() || self.pace != Pace::Free {
-                break;
-            }
-            let Some(Next::Line(kind, length)) = self.look(false)? else { break };
-            line = self.unwrapped(length)?;
-            match kind {
-                LineKind::Moves | LineKind::Number
-                    if game.is_continued_by(&line.1, self.in_list) =>
-                {
-                    continue;
-                }
-                LineKind::Result => {
-                    game.add_result(GameResult::from_line(&line.1).unwrap_or_default())
-                }
-                LineKind::Prose
-                    if self.window.line() == self.last_line + 1 && game.refuses_words(&line.1) =>
-                {
-                    continue;
-                }
-                _ => break,
-            }
-            self.window.advance(length);
-            self.last_line = self.window.line();
-            break;
-        }
-        self.in_list = !game.is_wrapped();
-        Ok(game.finish())
-    }
-
-    /// The length and the plain content of a line, with each next one that completes a square.
-    fn unwrapped(&mut self, mut length: usize) -> io::Result<(usize, String)> {
-        let mut text = plain_text(content(&self.window.rest()[..length])).into_owned();
-        while is_broken_square(&text, "1")
-            && self.pace != Pace::Counted
-            && let Some(next) = self.window.text_after(length, self.pace == Pace::Free)?
-        {
-            let more = plain_text(content(&self.window.rest()[next.clone()]));
-            // Mail quotes a line with `>`.
-            let more = more.trim_start_matches(['>', ' ']);
-            if !is_broken_square(&text, more) {
-                break;
-            }
-            text += more;
-            length = next.end;
-        }
-        Ok((length, text))
     }
 }

@@ -1,13 +1,13 @@
 //! What a line starts, judged by itself.
 
-use super::line::is_position_line;
-use super::pgn;
-use super::prose::{content, has_squares, is_date, is_prose};
-use super::result::GameResult;
-use super::stream::Next;
-use super::text::{plain, plain_text};
-use super::transcript::{is_moves, labelled_number};
-use super::typed::is_frame;
+use super::Next;
+use crate::record::line::is_position_line;
+use crate::record::pgn;
+use crate::record::prose::{content, has_squares, is_bare_transcript, is_date, is_prose};
+use crate::record::result::GameResult;
+use crate::record::text::{plain, plain_text};
+use crate::record::transcript::{is_moves, labelled_number};
+use crate::record::typed::is_frame;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum LineKind {
@@ -22,6 +22,9 @@ pub(super) enum LineKind {
 /// `None` for a line that holds nothing.
 pub(super) fn classify(line: &str) -> Option<LineKind> {
     const SHORTEST_POSITION: usize = 12;
+    if is_bare_transcript(line) {
+        return Some(LineKind::Moves);
+    }
     let text = plain_text(content(line));
     let mut letters = text.chars().filter(|&letter| letter != ' ');
     let first = letters.next()?;
