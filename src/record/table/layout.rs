@@ -87,12 +87,13 @@ pub(super) fn starts_game(row: &Row, line: &str, rules: Rules) -> bool {
     let cell = plain_text(row.get(moves.start));
     let opens = first_move(&cell).is_some_and(|first| Position::start(rules).play(first).is_ok());
     let is_long = cell.len() > 5 && count_moves(&cell) > 1;
-    let mut others =
-        (0..row.len()).filter(|index| !moves.contains(index)).map(|index| row.get(index));
-    // Beside a whole game, a square is the name of a table or a group.
-    let is_more_moves = |other: &str| match opens && (is_long || has_run_of_squares(&cell)) {
-        true => is_moves(other) && count_moves(other) > 1 && !cell.starts_with(other),
-        false => has_squares(other),
+    let mut others = (0..row.len()).filter(|index| !moves.contains(index));
+    // Before a whole game, a square is the name of a table or a group.
+    let is_more_moves = |index: usize| match row.get(index) {
+        other if !opens || count_moves(&cell) < 2 => has_squares(other),
+        other if cell.starts_with(other) => false,
+        other if index == moves.end => has_squares(other) && count_moves(other) > 0,
+        other => is_moves(other) && count_moves(other) > 1,
     };
     let is_comment = line.starts_with(['#', '%']) && leading_number(&line[1..]).is_none();
     let is_transcript = is_moves(&plain_text(line)) && (!is_long || moves.start == 0);
@@ -100,6 +101,6 @@ pub(super) fn starts_game(row: &Row, line: &str, rules: Rules) -> bool {
     let is_slip = moves.len() > 2 && row.get(moves.end).len() == 1;
     (opens || (has_run_of_squares(&cell) && cell.len() > 8))
         && !(is_comment || is_transcript || is_slip || is_position_line(line))
-        && others.clone().any(|other| !other.is_empty())
+        && others.clone().any(|index| !row.get(index).is_empty())
         && !others.any(is_more_moves)
 }
