@@ -33,7 +33,10 @@ impl<'a> Movetext<'a> {
                 self.moves.extend([&rest[..at], " "]);
             }
             let (sign, after) = (rest.as_bytes()[at], &rest[at + 1..]);
-            let (line, next_line) = after.split_once('\n').unwrap_or((after, ""));
+            // Looking for the end of the line at every sign would make a long one slow.
+            let takes_line = matches!(sign, b';' | b'%' | b'#');
+            let (line, next_line) =
+                if takes_line { after.split_once('\n').unwrap_or((after, "")) } else { ("", "") };
             rest = match sign {
                 b'{' => {
                     let (comment, after) = after.split_once('}').ok_or(RecordError::CutShort)?;
