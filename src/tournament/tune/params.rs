@@ -15,7 +15,7 @@ pub(crate) struct ParamRequest {
 }
 
 /// A step is this share of the range, unless it is given.
-const STEP_SHARE: f64 = 0.1;
+const STEP_SHARE: f64 = 1.0 / 6.0;
 
 impl ParamRequest {
     pub(super) fn resolve(&self, listed: &[ListedOption]) -> Result<Param, String> {

@@ -62,8 +62,8 @@ impl Param {
         iteration: Iteration,
     ) -> f64 {
         let (pair, pairs) = (iteration.pair as f64, iteration.pairs as f64);
-        // Enough to cross the range if a step is worth some 15 Elo, however long the run is.
-        let rate = self.rate.unwrap_or((30.0 / pairs).min(0.1));
+        // However long the run is, this crosses the range if a step is worth some 5 Elo.
+        let rate = self.rate.unwrap_or((50.0 / pairs).min(0.1));
         let damping = DAMPED_SHARE * pairs;
         let gain =
             rate * self.step.powi(2) * ((damping + pairs) / (damping + pair)).powf(RATE_DECAY);
@@ -93,7 +93,7 @@ mod tests {
             start: 0.0,
             min: 0.0,
             max,
-            step: max / 10.0,
+            step: max / 6.0,
             rate: None,
             is_whole,
         };
