@@ -22,9 +22,17 @@ pub(super) async fn steps(checker: &mut Checker<'_>) {
         engine.say(&["set depth 60", "ping 1000"]).await?;
         engine.hear(|line| line.starts_with("pong 1000").then_some(())).await?;
         engine.remark = "a ping aborts its search".into();
-        engine.stops(&["hint 1"], "ping 1001", "pong 1001").await
+        engine.stops(&["go"], "ping 1001", "pong 1001").await
     });
     stopping.await;
+    let hints = checker.optional_step("hints", async |engine| {
+        engine.set_up(&positions.opening).await?;
+        engine.say(&["hint 1"]).await?;
+        let is_hint =
+            |line: &str| matches!(line.parse(), Ok(Reply::Search { .. } | Reply::Book { .. }));
+        engine.hear(|line| is_hint(line).then_some(())).await
+    });
+    hints.await;
     let unknown = checker.step("unknown command", async |engine| {
         engine.say(&["no_such_command"]).await?;
         engine.moves_in(&positions.opening).await.map(drop)
