@@ -58,7 +58,8 @@ fn cells(engine: &EngineRow) -> Vec<String> {
         engine.tally.losses.to_string(),
         engine.forfeits.to_string(),
         figure(engine.score, percent),
-        figure(engine.elo, |elo| format!("{elo:+.1}")),
+        // Adding 0 keeps a level rating from showing as -0.0.
+        figure(engine.elo, |elo| format!("{:+.1}", (10.0 * elo).round() / 10.0 + 0.0)),
         figure(engine.elo_error, |error| format!("±{error:.1}")),
         figure(engine.discs, |discs| format!("{discs:+.2}")),
         figure(engine.discs_error, |error| format!("±{error:.2}")),
