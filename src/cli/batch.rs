@@ -26,7 +26,7 @@ pub(super) struct BatchArgs {
 
 impl BatchArgs {
     pub(super) fn files(&self) -> Files {
-        Files::default().writing("--out", self.out.as_ref(), Kind::RESUMED)
+        Files::default().writing_or_printing("--out", self.out.as_ref(), Kind::RESUMED)
     }
 
     pub(super) fn with(&self, settings: Settings) -> Batch {

@@ -181,15 +181,11 @@ fn summarise(path: &Path, options: &Options) -> Result<(), Failure> {
 }
 
 fn export(args: &Export, options: &Options) -> Result<(), Failure> {
-    if args.out == Path::new("-") {
-        return Err(Failure::usage("a book needs a file of its own"));
-    }
     let book = Book::open(&args.book.path)?;
     if book.rules != Rules::STANDARD {
         return Err(Failure::input("Edax's format holds only books for 8x8 under standard rules"));
     }
     let settings = suited(options, &book)?.settings()?;
-    settings.require(book.rules)?;
     let name = printable_path(&args.out);
     let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));
     let mut export = EdaxExport::new(&book)?;
@@ -214,7 +210,7 @@ fn suited(options: &Options, book: &Book) -> Result<Options, Failure> {
     let Rules { size, set } = book.rules;
     let set = options.rules_asked.unwrap_or(set);
     book.require(Rules { size: options.size.unwrap_or(size), set })?;
-    Ok(options.with_rules(book.rules))
+    options.for_rules(book.rules)
 }
 
 /// An empty tree to be saved into `path`, and the options for its game. A new book takes the size
@@ -234,7 +230,7 @@ fn target(
         let size = options.size.or_else(content).unwrap_or_default();
         let rules = Rules { size, set: options.rule_set() };
         let usual = if rules == Rules::STANDARD { DEFAULT_LEVEL } else { DEFAULT_VARIANT_LEVEL };
-        (options.with_rules(rules), options.level.unwrap_or(usual))
+        (options.for_rules(rules)?, options.level.unwrap_or(usual))
     };
     Ok((Tree::new(options.rules(), level), options))
 }

@@ -68,7 +68,11 @@ Examples:
 
 impl Args {
     pub(super) fn files(&self) -> Files {
-        Files::default().reading(&self.files).writing("--out", self.out.as_ref(), self.to.kind())
+        Files::default().reading(&self.files).writing_or_printing(
+            "--out",
+            self.out.as_ref(),
+            self.to.kind(),
+        )
     }
 
     fn output(&self, options: &Options) -> Result<Output, Failure> {

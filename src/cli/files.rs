@@ -56,16 +56,38 @@ impl Files {
         Self { amended: path.map(Into::into), ..self }
     }
 
-    /// `-` is standard output, which needs no check.
     pub(super) fn writing(
         mut self,
         option: &'static str,
         path: Option<impl AsRef<Path>>,
         kind: Kind,
     ) -> Self {
-        let path = path.map(|path| path.as_ref().to_owned()).filter(|path| path != Path::new("-"));
-        self.outputs.extend(path.map(|path| Output { option, path, kind }));
+        self.outputs.extend(path.map(|path| Output { option, path: path.as_ref().into(), kind }));
         self
+    }
+
+    /// The same, where `-` is standard output.
+    pub(super) fn writing_or_printing(
+        self,
+        option: &'static str,
+        path: Option<&PathBuf>,
+        kind: Kind,
+    ) -> Self {
+        self.writing(option, path.filter(|&path| path != Path::new("-")), kind)
+    }
+
+    /// With `>>`, a run would add to its input, and might never reach the end of it.
+    pub(super) fn check_stdout(&self) -> Result<(), Failure> {
+        let is_plain = |stdout: &Handle| stdout.as_file().metadata().is_ok_and(|it| it.is_file());
+        let Some(stdout) = Handle::stdout().ok().filter(is_plain) else { return Ok(()) };
+        let mut inputs = self.inputs.iter().chain(&self.amended).flat_map(|input| files_of(input));
+        match inputs.find(|read| input_handle(read).as_ref() == Some(&stdout)) {
+            Some(read) => Err(Failure::usage(format!(
+                "standard output needs a file of its own: {} is an input",
+                printable_path(&read)
+            ))),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn check(&self, force: bool) -> Result<(), Failure> {
@@ -80,7 +102,9 @@ impl Files {
             };
             let inputs =
                 self.inputs.iter().chain(self.amended.iter().filter(|_| *option != "--out"));
-            if inputs.flat_map(|input| files_of(input)).any(|read| is_same(path, &read)) {
+            if path == Path::new("-") {
+                return refuse("stands for standard output".into());
+            } else if inputs.flat_map(|input| files_of(input)).any(|read| is_same(path, &read)) {
                 return refuse("is an input".into());
             } else if is_open_stream(path) {
                 continue;
@@ -117,13 +141,17 @@ fn files_of(input: &Path) -> Vec<PathBuf> {
 
 /// Whatever links lead there, and whether or not the file exists yet.
 fn is_same(output: &Path, other: &Path) -> bool {
-    let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-    if other == Path::new("-") {
-        return handle(output)
-            .is_some_and(|output| Handle::stdin().is_ok_and(|stdin| stdin == output));
-    }
-    destination(output).is_ok_and(|output| destination(other).is_ok_and(|other| other == output))
-        || handle(output).is_some_and(|output| handle(other) == Some(output))
+    let is_named_alike = |output| destination(other).is_ok_and(|other| other == output);
+    (other != Path::new("-") && destination(output).is_ok_and(is_named_alike))
+        || handle(output).is_some_and(|output| input_handle(other) == Some(output))
+}
+
+fn handle(path: &Path) -> Option<Handle> {
+    path.is_file().then(|| Handle::from_path(path).ok()).flatten()
+}
+
+fn input_handle(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") { Handle::stdin().ok() } else { handle(path) }
 }
 
 /// A file that cannot be read may hold anything.

@@ -13,6 +13,7 @@ mod logging;
 mod options;
 mod perft;
 mod play;
+mod save;
 mod serve;
 mod solve;
 mod spellings;
@@ -85,7 +86,8 @@ impl Cli {
     }
 
     fn run(self) -> Result<(), Failure> {
-        self.files().check(self.options.force)?;
+        let files = self.files();
+        files.check(self.options.force).and_then(|()| files.check_stdout())?;
         logging::start(self.options.log.as_deref())?;
         match self.command {
             None => serve::run(self.server, &self.options),

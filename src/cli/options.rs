@@ -148,6 +148,26 @@ impl Options {
         Self { size: Some(size), rules_asked: Some(set), ..self.clone() }
     }
 
+    /// The same, once the weights are known to suit them.
+    pub(super) fn for_rules(&self, rules: Rules) -> Result<Self, Failure> {
+        self.settings()?.require(rules)?;
+        Ok(self.with_rules(rules))
+    }
+
+    /// For a command that runs other engines, to which these would silently do nothing.
+    pub(super) fn refuse_players_options(&self) -> Result<(), Failure> {
+        let given = [
+            ("--weights", self.weights.is_some()),
+            ("--book", self.book.is_some()),
+            ("--skill", self.skill != MAX_SKILL),
+            ("--variety", self.variety != 0.0),
+            ("--ponder", self.ponder),
+        ];
+        given.into_iter().find(|&(_, is_given)| is_given).map_or(Ok(()), |(option, _)| {
+            Err(Failure::usage(format!("{option} does not reach the engines: put it in cmd")))
+        })
+    }
+
     /// Where the value of `--position` leads, or else the start.
     pub(super) fn position(&self, text: Option<&str>) -> Result<Position, Failure> {
         self.game(text).map(|game| game.position())

@@ -46,6 +46,7 @@ Examples:
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let position = options.position(args.position.as_deref())?;
+    let options = &options.for_rules(position.rules())?;
     let depth = args.depth.unwrap_or_default();
     if let Some(samples) = args.estimate {
         options.print(&estimate(&position, samples, options.seed))

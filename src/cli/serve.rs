@@ -1,19 +1,14 @@
 //! `outflank` with no command: the engine behind a protocol.
 
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
 
-use super::convert::Format;
+use super::save::save;
 use super::spellings::EdaxFlags;
 use super::{Failure, Files, Options};
-use crate::game::Game;
 use crate::jobs::notice;
 use crate::protocol::ServerProtocol;
 use crate::protocol::edax::{Reply, Setting};
-use crate::record::Output;
 use crate::session::{self, Choice, Config, EdaxOptions, Problems};
-use crate::store::Replacement;
-use crate::text::printable_path;
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None, next_help_heading = "Server options")]
@@ -29,7 +24,11 @@ pub(super) struct Args {
 
 impl Args {
     pub(super) fn files(&self) -> Files {
-        Files::default().reading(["-"]).reading(&self.edax.problems)
+        let books = self.edax.settings.iter().filter_map(|setting| match setting {
+            Setting::BookFile(path) => Some(path),
+            _ => None,
+        });
+        Files::default().reading(["-"]).reading(&self.edax.problems).reading(books)
     }
 }
 
@@ -48,13 +47,13 @@ pub(super) fn run(Args { protocol, edax }: Args, options: &Options) -> Result<()
         Choice::Fixed(fixed) if *fixed != ServerProtocol::Edax => Some(fixed.to_string()),
         _ => None,
     };
-    let (force, log) = (options.force, options.log.clone());
+    let launch = options.clone();
     let config = Config {
         choice,
         options: with_edax_flags(edax.settings, options)?,
         threads_chosen: options.threads.is_some(),
         rules: options.rules(),
-        save: Box::new(move |path, game| save(path, game, log.as_ref(), force)),
+        save: Box::new(move |path, game, loaded| save(path, game, loaded, &launch)),
     };
     if let Some(awaited) = awaited.filter(|_| io::stdin().is_terminal()) {
         notice(format_args!(
@@ -77,28 +76,4 @@ fn with_edax_flags(flags: Vec<Setting>, options: &Options) -> Result<EdaxOptions
     }
     all.open_book().unwrap_or_else(|cause| warn(cause.to_string()));
     Ok(all)
-}
-
-/// The console's `save`. The name's ending gives the format.
-fn save(path: &Path, game: &Game, log: Option<&PathBuf>, force: bool) -> Result<(), String> {
-    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let (format, output) = match ending.as_str() {
-        "txt" => (Format::Transcript, Output::Transcript(game.start().rules())),
-        "ggf" => (Format::Ggf, Output::Ggf),
-        "sgf" => (Format::Sgf, Output::Sgf),
-        "pgn" => (Format::Pgn, Output::Pgn),
-        _ => return Err("save needs a name that ends in .txt, .ggf, .sgf or .pgn".into()),
-    };
-    let files = Files::default().reading(["-"]).reading(log);
-    if let Err(Failure::Usage(cause) | Failure::Input(cause)) =
-        files.writing("save", Some(path), format.kind()).check(force)
-    {
-        return Err(cause);
-    }
-    let write = |mut file: Replacement| {
-        writeln!(file, "{}", output.format(&game.clone().into()).unwrap_or_default())?;
-        file.commit()
-    };
-    let written = Replacement::create(path).and_then(write);
-    written.map_err(|cause| format!("cannot write {}: {cause}", printable_path(path)))
 }

@@ -197,6 +197,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             options.print(&train::validate(&positions, &weights, machine)?)
         }
         Step::Positions { games, empties, count } => {
+            weights(options, false)?;
             let games = Games { folders: &games, rules };
             let positions = train::pick_positions(games, &[empties], count, seed)?;
             positions.iter().try_for_each(|position| print_line(format_args!("{position};")))
@@ -253,7 +254,8 @@ fn tune(
     change: impl FnOnce(Games, &Arc<Weights>, &mut Weights) -> Result<(), TrainError>,
 ) -> Result<(), Failure> {
     let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
-    if Weights::read(&args.out).is_ok_and(|old| !old.has_model_of(&before)) {
+    let is_other = |old: Weights| !old.has_model_of(&before);
+    if Weights::read(&args.out).map_or_else(|error| error.is_of_weights(), is_other) {
         let out = printable_path(&args.out);
         return Err(Failure::usage(format!(
             "{out} holds another network; give --weights {out} to amend it, or name another --out"

@@ -29,6 +29,13 @@ pub(crate) struct WeightsError {
     cause: Damage,
 }
 
+impl WeightsError {
+    /// Whether the file holds weights all the same, such as those of a later release.
+    pub(crate) fn is_of_weights(&self) -> bool {
+        matches!(self.cause, Damage::Newer { .. } | Damage::Content(_))
+    }
+}
+
 pub(crate) enum Model {
     Network(Network),
     Linear(Linear),

@@ -59,7 +59,7 @@ pub fn session(bytes: &[u8]) {
         options: EdaxOptions::new(settings),
         threads_chosen: true,
         rules: Rules::STANDARD,
-        save: Box::new(|_, _| Ok(())),
+        save: Box::new(|_, _, _| Ok(())),
     };
 
     let mut replies = Vec::new();

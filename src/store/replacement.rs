@@ -78,9 +78,18 @@ pub(crate) fn is_windows_device(path: &Path) -> bool {
     matches!(prefix.kind(), Prefix::DeviceNS(_))
 }
 
-/// A link keeps pointing to the file.
+/// The one name of a file, whether or not it exists yet. So a link keeps pointing to the file.
 pub(crate) fn destination(path: &Path) -> io::Result<PathBuf> {
-    fs::canonicalize(path).or_else(|_| std::path::absolute(path))
+    let path = std::path::absolute(path)?;
+    match (fs::canonicalize(&path), path.parent().zip(path.file_name())) {
+        (Err(cause), Some((folder, name))) if cause.kind() == io::ErrorKind::NotFound => {
+            match fs::read_link(&path) {
+                Ok(target) => destination(&folder.join(target)),
+                Err(_) => Ok(destination(folder)?.join(name)),
+            }
+        }
+        (found, _) => Ok(found.unwrap_or(path)),
+    }
 }
 
 impl Write for Replacement {

@@ -6,6 +6,7 @@ mod book;
 mod convert;
 mod ggs;
 mod options;
+mod outputs;
 mod perft;
 mod play;
 mod server;

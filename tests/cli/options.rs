@@ -72,3 +72,12 @@ fn a_log_is_added_only_to_a_log_and_never_to_another_file_of_the_run() {
     run("solve --size 4 --log games --force").success();
     assert!(fs::read_to_string(path("games")).unwrap().starts_with(games));
 }
+
+#[test]
+fn an_option_that_would_not_reach_the_engines_is_refused() {
+    for command in ["match --engine cmd=a --engine cmd=b", "tune --engine cmd=a", "check a"] {
+        for option in ["--weights w", "--book b", "--skill 3", "--variety 2", "--ponder"] {
+            run(&format!("{command} {option}")).assert_fails(2, "does not reach the engines");
+        }
+    }
+}

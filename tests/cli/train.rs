@@ -71,7 +71,11 @@ fn no_step_destroys_a_book_an_input_or_another_network() {
     let folder = with_games(300);
     run_in(&folder, "book new my.book").success();
     run_in(&folder, "train fit games --linear --epochs 0 --out mine").success();
-    let kept = || ["my.book", "mine", "games/000000.games"].map(|name| contents(&folder, name));
+    let mut newer = contents(&folder, "mine");
+    newer[16] = 99;
+    fs::write(folder.path().join("newer"), newer).unwrap();
+    let kept =
+        || ["my.book", "mine", "newer", "games/000000.games"].map(|name| contents(&folder, name));
     let before = kept();
     for (args, cause) in [
         ("fit games --out my.book", "my.book is not a file of weights"),
@@ -79,6 +83,7 @@ fn no_step_destroys_a_book_an_input_or_another_network() {
         ("fit games --force --out games/000000.games", "is an input"),
         ("fit games --force --weights mine --out ./mine", "is an input"),
         ("calibrate games --force --out mine", "mine holds another network"),
+        ("calibrate games --out newer", "newer holds another network"),
         ("order games --out mine", "mine holds another network"),
         ("order games --weights mine --out next --force --log mine", "is an input"),
     ] {
@@ -170,12 +175,16 @@ fn weights_for_6x6_are_trained_alike_and_serve_only_that_board() {
     run_in(&folder, "train fit games --size 6 --from-scratch --out six").success();
     run_in(&folder, "train fit games --weights six --out next")
         .assert_fails(2, "six is for another board");
-    for command in
-        ["solve --depth 1", "bench", "play", "analyze f5d6", "gtp", "book grow new --positions 1"]
-    {
+    run_in(&folder, "train positions games --empties 9 --weights six")
+        .assert_fails(2, "six is for another board");
+    run_in(&folder, "book new old").success();
+    let books = ["book grow new --positions 1", "book new new", "book show old"];
+    let others = ["solve --depth 1", "bench", "play", "analyze f5d6", "gtp", "perft 1"];
+    for command in others.into_iter().chain(books) {
         run_in(&folder, &format!("--weights six {command}"))
             .assert_fails(1, "the weights are for --size 6");
     }
+    assert!(!folder.path().join("new").exists());
     let score = |options: &str| {
         run_in(&folder, &format!("solve --json --depth 3 {options}")).json()[0]["score"].clone()
     };

@@ -75,7 +75,8 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         fingerprint: batch.settings.fingerprint(),
     };
     let input = args.input(options, batch.concurrency)?;
-    let (mut page, mut tables, book) = (args.page()?, args.tables(options)?, options.book()?);
+    let mut page = args.html.as_deref().map(Page::new).transpose()?;
+    let (mut tables, book) = (args.tables(options)?, options.book()?);
     let prints_text = !tables.iter().any(CsvOutput::is_printed);
     let totals = batch.run(&analyzer, input, options.force, |outcome| {
         let Ok((job, mut analysis)) = outcome else { return Ok(()) };
@@ -118,8 +119,8 @@ impl Args {
     pub(super) fn files(&self) -> Files {
         (self.batch.files().reading(&self.games))
             .writing("--html", self.html.as_ref(), PAGE)
-            .writing("--csv", self.csv.as_ref(), MOVES)
-            .writing("--games-csv", self.games_csv.as_ref(), GAMES)
+            .writing_or_printing("--csv", self.csv.as_ref(), MOVES)
+            .writing_or_printing("--games-csv", self.games_csv.as_ref(), GAMES)
     }
 
     fn input(&self, options: &Options, ahead: usize) -> Result<Input, Failure> {
@@ -143,14 +144,6 @@ impl Args {
             Some(record) => Ok(Input::single(*record, Some(cause.to_string()), shard)),
             None => Err(Failure::input(error)),
         }
-    }
-
-    fn page(&self) -> Result<Option<Page>, Failure> {
-        let Some(html) = &self.html else { return Ok(None) };
-        if html == Path::new("-") {
-            return Err(Failure::usage("--html needs a file of its own"));
-        }
-        Ok(Some(Page::new(html)?))
     }
 
     fn tables(&self, options: &Options) -> Result<Vec<CsvOutput>, Failure> {

@@ -34,6 +34,9 @@ impl Command {
 }
 
 pub(super) fn run(command: Command, options: &Options) -> Result<(), Failure> {
+    if !matches!(command, Command::Report(_)) {
+        options.refuse_players_options()?;
+    }
     match command {
         Command::Match(args) => play::run(*args, options),
         Command::Report(args) => report::run(args, options),

@@ -8,7 +8,7 @@ mod table;
 
 use std::error::Error;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::files::{load_game, plain_file};
@@ -29,7 +29,7 @@ pub(crate) use options::{EdaxOptions, at_most_the_cores, read_option_file};
 pub(crate) use problems::Problems;
 
 /// Writes a game to a file, under the program's rule for outputs.
-pub(crate) type SaveGame = Box<dyn Fn(&Path, &Game) -> Result<(), String>>;
+pub(crate) type SaveGame = Box<dyn Fn(&Path, &Game, &[PathBuf]) -> Result<(), String>>;
 
 pub(super) struct ConsoleRequest {
     command: Result<Command, SyntaxError>,
@@ -50,6 +50,9 @@ pub(super) struct Console {
     rules: Rules,
     options: EdaxOptions,
     save: SaveGame,
+    /// `save` spares the files that were loaded, other than those that it wrote itself.
+    loaded: Vec<PathBuf>,
+    saved: Vec<PathBuf>,
     /// What the engine's searches for black and for white have taken in this game.
     thought: [Duration; 2],
     purpose: Option<Purpose>,
@@ -71,6 +74,8 @@ impl Console {
             rules,
             options,
             save,
+            loaded: Vec::new(),
+            saved: Vec::new(),
             thought: Default::default(),
             purpose: None,
             problems: None,
@@ -198,10 +203,18 @@ impl Console {
                 return Ok(Step::StopPondering);
             }
             Command::Load(path) => {
+                if path.is_file() && !self.saved.contains(&path) && !self.loaded.contains(&path) {
+                    self.loaded.push(path.clone());
+                }
                 let settings = &self.options.settings;
                 return self.set_game(load_game(&path.to_string_lossy(), rules, settings)?);
             }
-            Command::Save(path) => (self.save)(&path, self.game.game())?,
+            Command::Save(path) => {
+                (self.save)(&path, self.game.game(), &self.loaded)?;
+                if !self.saved.contains(&path) {
+                    self.saved.push(path);
+                }
+            }
             Command::Solve(path) => {
                 let problems = Problems::open(plain_file(&path.to_string_lossy())?)?;
                 problems.begin(&self.options, out);

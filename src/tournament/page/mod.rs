@@ -5,7 +5,6 @@ mod details;
 mod report;
 mod tuning;
 
-use std::io;
 use std::path::Path;
 
 use askama::Template;
@@ -37,9 +36,6 @@ impl From<Table> for HtmlTable {
 /// An earlier file stays until the new one is complete.
 pub(super) fn save(page: &impl Template, path: &Path) -> Result<(), MatchError> {
     let write = || {
-        if path == Path::new("-") {
-            return Err(io::Error::other("a page needs a file"));
-        }
         let mut file = Replacement::create(path)?;
         Template::write_into(page, &mut file)?;
         file.commit()
