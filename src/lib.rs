@@ -21,6 +21,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports, unused_macros))]
 
 // Each module imports only from those declared before it; `docs/architecture.md` has the map.
+// Tests also call the checks in `fuzzing`.
 mod text;
 
 mod kernel;

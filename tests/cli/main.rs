@@ -5,6 +5,7 @@ mod bench;
 mod book;
 mod convert;
 mod ggs;
+mod layers;
 mod options;
 mod outputs;
 mod perft;
