@@ -93,7 +93,7 @@ fn every_network_of_version_1_opens_and_gives_the_same_scores() {
             evaluate(&weights, &position, Cpu::best()).units()
         })
     });
-    assert_eq!(scores, [[3, -3, 4, 4, 3, -4], [0; 6], [0; 6]]);
+    assert_eq!(scores, [[3, -3, 4, 4, 3, -4], [2, -5, 4, 0, 2, -1], [-7, 5, 4, 5, -2, -2]]);
 }
 
 #[test]
