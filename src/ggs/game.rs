@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::clock::ServerClock;
 use super::event::Event;
+use super::hidden_move::HiddenMove;
 use super::message::{GameId, Join, Seat, Update};
 use super::parse::is_shown;
 use crate::board::{Color, Move, Position};
@@ -33,6 +34,7 @@ pub(super) struct LiveGame {
     seats: [Seat; 2],
     since: Instant,
     pub(super) sent: Option<Sent>,
+    pub(super) hidden: HiddenMove,
     /// What our last search expects, after komi.
     pub(super) expected: Option<f64>,
 }
@@ -63,8 +65,8 @@ impl LiveGame {
         (record.komi, record.ggf_type, record.event) = (komi, kind.to_string(), "GGS/os".into());
         record.date = jiff::Timestamp::now().strftime("%Y.%m.%d_%H:%M:%S.UTC").to_string();
         let color = shown.seats.iter().find(|seat| seat.name == login).and_then(|seat| seat.color);
-        let seats = shown.seats;
-        Self { id, record, is_whole, ply, color, seats, since: now, sent: None, expected: None }
+        let (seats, since, hidden) = (shown.seats, now, HiddenMove::None);
+        Self { id, record, is_whole, ply, color, seats, since, sent: None, hidden, expected: None }
     }
 
     /// Takes the game as it is shown again, unless that adds nothing. The server hides the last
@@ -98,6 +100,9 @@ impl LiveGame {
             return if is_old { Change::None } else { Change::Gap };
         }
         (self.ply, self.seats, self.since) = (update.ply, update.now.seats.clone(), now);
+        if self.hidden.guess().is_some() {
+            self.hidden = HiddenMove::None;
+        }
         self.refine_clocks();
         let mover = self.seat(before.side());
         let event = Event::Move {
@@ -127,8 +132,9 @@ impl LiveGame {
 
     /// The position once our move is echoed. A bid may not be played.
     pub(super) fn next_position(&self) -> Position {
+        let position = self.hidden.guess().unwrap_or(self.position());
         let sent = self.sent.as_ref().filter(|_| self.color.is_some());
-        sent.and_then(|sent| self.position().play(sent.chosen).ok()).unwrap_or(self.position())
+        sent.and_then(|sent| position.play(sent.chosen).ok()).unwrap_or(position)
     }
 
     pub(super) fn is_finished(&self) -> bool {
@@ -137,7 +143,7 @@ impl LiveGame {
 
     pub(super) fn is_our_turn(&self) -> bool {
         let is_ours = self.color.is_none_or(|color| color == self.position().side());
-        is_ours && self.sent.is_none() && !self.is_finished()
+        (is_ours || self.hidden.guess().is_some()) && self.sent.is_none() && !self.is_finished()
     }
 
     pub(super) fn seats(&self) -> &[Seat; 2] {
@@ -165,6 +171,13 @@ impl LiveGame {
         self.sent = Some(Sent { chosen, at: now, is_in_doubt: false });
         let komi = self.record.komi.unwrap_or_default();
         self.expected = self.color.map(|color| score - f64::from(color.sign()) * komi);
+    }
+
+    /// Takes the refusal of a move, and says whether it was to be expected.
+    pub(super) fn refused(&mut self, reason: &str) -> bool {
+        let is_expected = self.hidden.refused(reason, self.position());
+        self.sent.take_if(|_| self.hidden.guess().is_some());
+        is_expected
     }
 
     /// When the move was sent whose echo is due. A bid gets none.

@@ -7,6 +7,7 @@
 // Each module imports only from the groups before it.
 mod account;
 mod clock;
+mod hidden_move;
 mod match_type;
 
 mod message;

@@ -61,6 +61,15 @@ impl Match {
         self.games.len() == 1 + usize::from(self.kind.is_synchro)
     }
 
+    /// The game in which the opponent may have made a [hidden move](super::hidden_move).
+    pub(super) fn may_hide_a_move(&mut self) -> Option<&mut LiveGame> {
+        let ended_at = self.games.iter().find(|game| game.is_finished())?.ply;
+        self.games.iter_mut().find(|game| {
+            let is_their_turn = game.color == Some(game.position().side().other());
+            game.ply == ended_at && is_their_turn && !game.is_finished()
+        })
+    }
+
     pub(super) fn records(&self) -> Vec<&Record> {
         self.games.iter().map(|game| &game.record).collect()
     }

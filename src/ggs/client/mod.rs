@@ -109,9 +109,11 @@ impl Client {
     /// Some once there is nothing left to do.
     pub(super) fn take_end(&mut self) -> Option<Result<(), ArchiveError>> {
         let Policy { accept, asks, matches, .. } = &self.policy;
+        // The last round may have ended during a cut, and only the list of our matches tells.
+        let has_every_round = self.is_tournament_over && self.has_history;
         let is_done = self.failure.is_some()
             || matches.is_some_and(|wanted| self.finished >= wanted)
-            || (self.is_tournament_over && accept.is_empty() && asks.is_empty());
+            || (has_every_round && accept.is_empty() && asks.is_empty());
         (is_done && self.is_idle()).then(|| self.failure.take().map_or(Ok(()), Err))
     }
 
@@ -135,15 +137,15 @@ impl Client {
             }
             Message::MatchStart(pairing) => self.start(&pairing, now),
             Message::Running(list) => self.compare(&list, now),
-            Message::Join(join) => self.join(*join, now),
-            Message::Update(update) => self.update(*update, now),
-            // After a new login into a komi game, our bid from before it stands.
-            Message::MoveRefused { reason, .. } if reason.starts_with("you already sent") => {}
-            Message::MoveRefused { game, reason } => {
-                self.out
-                    .notice(format!("{game} the server refused our move: {}", self.shown(&reason)));
-                self.needs_resync = true;
+            Message::Join(join) => {
+                let game = join.update.game;
+                self.join(*join, now);
+                if game.index == Some(1) {
+                    self.ask_for_a_hidden_move(game.of_match);
+                }
             }
+            Message::Update(update) => self.update(*update, now),
+            Message::MoveRefused { game, reason } => self.move_refused(game, &reason),
             Message::Timeout { game, player } => self.time_out(game, &player),
             Message::GameEnd { game, player, score } => self.end_game(game, &player, score),
             Message::MatchEnd(pairing, outcome, kept) => {

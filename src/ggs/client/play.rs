@@ -33,7 +33,7 @@ impl Client {
         let games = self.matches.iter().flat_map(|each| &each.games);
         let turns = games.filter(|game| game.is_our_turn());
         let (position, game) = match turns.min_by_key(|game| game.clock(login, now).remaining) {
-            Some(game) => (game.position(), Some(game.id)),
+            Some(game) => (game.next_position(), Some(game.id)),
             None if self.policy.ponder => (self.matches.iter().find_map(Match::to_ponder)?, None),
             None => return None,
         };
@@ -120,6 +120,26 @@ impl Client {
         if let Some(joined) = self.matches.iter_mut().find(|each| each.number == number) {
             joined.join(game, &mut self.out);
             self.store_new_games(number);
+        }
+    }
+
+    /// For when the second game of a synchro match has been shown.
+    pub(super) fn ask_for_a_hidden_move(&mut self, number: Number) {
+        if let Some(game) = self.running(number).and_then(Match::may_hide_a_move)
+            && let Some(illegal) = game.hidden.ask(game.position())
+        {
+            let command = Command::Play(game.id, illegal, 0.0, Duration::ZERO);
+            self.out.send(command);
+        }
+    }
+
+    pub(super) fn move_refused(&mut self, id: GameId, reason: &str) {
+        // After a new login into a komi game, our bid from before it stands.
+        let is_expected = reason.starts_with("you already sent")
+            || self.game(id).is_some_and(|game| game.refused(reason));
+        if !is_expected {
+            self.out.notice(format!("{id} the server refused our move: {}", self.shown(reason)));
+            self.needs_resync = true;
         }
     }
 

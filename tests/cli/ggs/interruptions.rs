@@ -1,7 +1,8 @@
 //! Lost connections and restarts: every match is carried on, and stored once.
 
 use super::server::{
-    FOUR, Server, end_match, end_synchro, start_match, synchro_step, synchro_tables, wait_for,
+    FOUR, Link, Server, Table, end_match, end_synchro, start_match, synchro_step, synchro_tables,
+    wait_for,
 };
 
 const ADJOURNED: &str = ".7       29 Dec 2026 10:37:58 bob      ann      4:l";
@@ -115,6 +116,83 @@ fn a_tournament_game_goes_on_after_a_cut_with_nothing_but_its_boards() {
     end_synchro(&mut link, &mut tables, "T");
     server.finish().success();
     assert_eq!(server.games().len(), 2);
+}
+
+/// Logs in to a tournament match whose first game has ended. The second is as long, and is shown
+/// with `bob` to move.
+fn rejoin_after_a_wipe_out(server: &Server) -> (Link, [Table; 2]) {
+    let mut tables = synchro_tables(1, "s8", "");
+    tables.reverse();
+    for (index, moves) in ["d3c3b3d2e1d6d7e3f4", "f5d6c3d3c4f4f6f3e6"].iter().enumerate() {
+        tables[index].id = format!(".1.{index}");
+        tables[index].moves = (0..9).map(|ply| moves[2 * ply..][..2].into()).collect();
+    }
+    assert!(tables[0].is_over() && !tables[1].is_anns_turn());
+    let mut link = server.log_in();
+    tables.iter().for_each(|table| link.say(&table.join()));
+    (link, tables)
+}
+
+#[test]
+fn a_move_that_the_server_hides_at_a_login_is_answered_even_if_it_is_the_last_guess() {
+    let server = Server::with_client("--tournament 3");
+    let (mut link, [_, mut table]) = rejoin_after_a_wipe_out(&server);
+    let possible = table.position().legal_moves();
+    // The move that asks, and a reply to each but one.
+    for _ in &possible {
+        link.expect("tell /os play .1.1 ");
+        link.say("error .1.1 illegal move");
+    }
+    table.moves.push(possible[0].to_string());
+    table.step(&mut link);
+    link.expect("tell /os moves .1");
+    link.say(&table.join());
+    (0..4).for_each(|_| table.step(&mut link));
+    assert!(!server.read("stdout").contains("refused"));
+}
+
+#[test]
+fn no_move_is_guessed_if_the_opponent_was_still_thinking() {
+    for moves_meanwhile in [false, true] {
+        let mut server = Server::with_client("--tournament 3 --matches 1");
+        let (mut link, mut tables) = rejoin_after_a_wipe_out(&server);
+        // That square has a disc.
+        link.expect("tell /os play .1.1 c3/");
+        if moves_meanwhile {
+            tables[1].step(&mut link);
+            link.say("error .1.1 illegal move");
+        } else {
+            link.say("error .1.1 wrong game!");
+        }
+        end_synchro(&mut link, &mut tables, "T");
+        assert!(!server.finish().success().contains("refused"));
+        assert_eq!(server.games().len(), 2);
+    }
+}
+
+#[test]
+fn a_last_round_that_ended_during_a_cut_is_fetched_before_leaving() {
+    let mut server = Server::with_client("--tournament 3");
+    let mut link = server.log_in();
+    let mut table = start_match(&mut link);
+    while !table.is_over() {
+        table.take_move(&mut link);
+        if !table.is_over() {
+            link.say(&table.update());
+        }
+    }
+    drop(link);
+
+    let mut link = server.connect();
+    link.prompt();
+    link.raw("READY\r\n");
+    link.expect("tell /td join 3");
+    link.tell("/td", "ERR join: the tournament is over");
+    link.say(&format!("history 1 ann\n{FINISHED}"));
+    link.expect("tell /os look .7");
+    link.say(&format!("look\n1 {}", table.ggf()));
+    server.finish().success();
+    assert_eq!(server.games().len(), 1);
 }
 
 #[test]
