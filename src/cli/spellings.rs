@@ -67,10 +67,10 @@ fn translate(command: &Command, args: Vec<OsString>) -> Result<Translation, Stri
         translation.ours.extend(args.pop_front());
         translation.edax.stands_in = stands_in;
         if replaces_edax && Path::new(EDAX_BOOK).is_file() {
-            translation.add(Setting::BookFile(EDAX_BOOK.into()))?;
+            translation.add(Setting::BookFile(EDAX_BOOK.into()));
         }
         if replaces_edax && Path::new(EDAX_OPTIONS).is_file() {
-            translation.add(Setting::OptionFile(EDAX_OPTIONS.into()))?;
+            translation.add(Setting::OptionFile(EDAX_OPTIONS.into()));
         }
         while let Some(arg) = args.pop_front() {
             translation.take(command, arg, &mut args)?;
@@ -111,7 +111,7 @@ impl Translation {
         } else if matches!(word, "-q" | "-quiet") {
             self.edax.settings.push(Setting::Verbosity(0));
         } else if word == "-nobook" {
-            // There is no book unless one is named.
+            self.edax.settings.retain(|earlier| !matches!(earlier, Setting::BookFile(_)));
         } else if matches!(word, "-v" | "-version") {
             self.ours.push("--version".into());
         } else if matches!(word, "-?" | "-help") {
@@ -124,7 +124,7 @@ impl Translation {
         } else if let Some((setting, values)) = self.edax_flag(command, word, rest.front())? {
             self.edax.stands_in = true;
             rest.drain(..values);
-            self.add(setting)?;
+            self.add(setting);
         } else {
             let value = if takes_value(command, word) { rest.pop_front() } else { None };
             self.ours.extend([arg].into_iter().chain(value));
@@ -161,7 +161,7 @@ impl Translation {
     }
 
     /// What we have an option for becomes that option, so that the later of the two holds.
-    fn add(&mut self, setting: Setting) -> Result<(), String> {
+    fn add(&mut self, setting: Setting) {
         let ours = match setting {
             Setting::Level(level) => format!("--level={level}"),
             Setting::Threads(threads) => format!("--threads={}", at_most_the_cores(threads)),
@@ -171,25 +171,21 @@ impl Translation {
                 format!("--move-time={}", time.as_secs_f64())
             }
             Setting::OptionFile(path) => return self.add_file(&path),
-            setting => {
-                self.edax.settings.push(setting);
-                return Ok(());
-            }
+            setting => return self.edax.settings.push(setting),
         };
         self.ours.push(ours.into());
-        Ok(())
     }
 
-    fn add_file(&mut self, path: &Path) -> Result<(), String> {
-        for line in read_option_file(path)? {
+    /// Edax starts without a file that it cannot read, so scripts name ones that are not there.
+    fn add_file(&mut self, path: &Path) {
+        for line in read_option_file(path).unwrap_or_else(|cause| vec![Err(cause)]) {
             match line {
                 // It is refused with the rest of what cannot be applied.
                 Ok(nested @ Setting::OptionFile(_)) => self.edax.settings.push(nested),
-                Ok(setting) => self.add(setting)?,
+                Ok(setting) => self.add(setting),
                 Err(cause) => self.warnings.push(cause),
             }
         }
-        Ok(())
     }
 }
 

@@ -155,7 +155,7 @@ impl Console {
     fn set(&mut self, setting: Setting, out: &mut Output) -> Result<Step, Box<dyn Error>> {
         let mut options = self.options.clone();
         if let Setting::OptionFile(path) = setting {
-            for line in read_option_file(plain_file(&path.to_string_lossy())?)? {
+            for line in read_option_file(&path)? {
                 let applied = line.and_then(|setting| Ok(options.apply(setting)?));
                 applied.unwrap_or_else(|cause| warn(cause, out));
             }

@@ -10,6 +10,7 @@ use crate::book::{Book, BookError, OpeningBook};
 use crate::engine::Settings;
 use crate::game::{Clock, Limits, MAX_LEVEL};
 use crate::protocol::edax::{Command, Mode, Setting, Time};
+use crate::session::files::plain_file;
 use crate::session::identity::name_and_version;
 use crate::text::printable_path;
 
@@ -150,7 +151,7 @@ pub(crate) fn at_most_the_cores(threads: usize) -> usize {
 
 /// Each line's setting, or else its place and what is wrong with it.
 pub(crate) fn read_option_file(path: &Path) -> Result<Vec<Result<Setting, String>>, String> {
-    let mut lines = FileLines::open(path)?;
+    let mut lines = FileLines::open(plain_file(&path.to_string_lossy())?)?;
     let mut settings = Vec::new();
     while let Some(line) = lines.next_line()? {
         let text = line.map(|text| text.split(" #").next().unwrap_or_default().to_owned());

@@ -223,6 +223,7 @@ fn under_edaxs_name_its_option_file_and_its_book_are_read() {
         ("-book-usage off", "book on\nhint", "\nbook    "),
         ("", "book off\nhint", "\n    4  "),
         ("-book-usage off --level 3", "hint", "\n    3  "),
+        ("-nobook", "hint", "\n    4  "),
     ] {
         assert!(hint(args, script).success().contains(row), "{args}: {script}");
     }
@@ -268,4 +269,13 @@ fn a_problem_file_is_checked_against_its_scores() {
     assert!(bounded.contains("\n  1|    7  <+0"), "{bounded}");
     assert!(run("-solve -").stderr.contains("holds no position"));
     run("-solve missing.obf").assert_fails(1, "cannot read missing.obf");
+}
+
+#[test]
+fn an_option_file_that_is_missing_or_endless_gets_a_warning_and_play_goes_on() {
+    for name in ["missing.ini", "/dev/zero", "-"] {
+        let finished = run_with_input(&format!("-edax -q -o {name}"), "go\n");
+        assert_eq!(finished.stderr, format!("\nWARNING: there is no plain file \"{name}\"\n"));
+        assert!(finished.success().contains("Edax plays F5"));
+    }
 }
