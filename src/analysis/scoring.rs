@@ -263,7 +263,10 @@ mod tests {
         rows
     }
 
-    fn findings(rows: &[Row]) -> Vec<(Option<Value>, Option<(Square, Score)>)> {
+    /// A row's value, and the move that beats the played one.
+    type Finding = (Option<Value>, Option<(Square, Score)>);
+
+    fn findings(rows: &[Row]) -> Vec<Finding> {
         let finding = |(row, played): (&Row, Option<Value>)| {
             (row.value(played), row.better_move(played).filter(|_| played.is_some()))
         };
