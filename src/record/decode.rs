@@ -99,7 +99,10 @@ fn sgf_charsets(bytes: &[u8]) -> Vec<(usize, &'static Encoding)> {
     for at in (0..bytes.len()).filter(|&at| matches!(bytes[at], b'(' | b'[')) {
         let (before, after) = (&bytes[..at], &bytes[at + 1..]);
         if bytes[at] == b'(' {
-            let stands_alone = matches!(before.last(), None | Some(b'\n' | b'\r' | b')'));
+            let stands_alone = matches!(
+                before.iter().rfind(|it| !matches!(it, b' ' | b'\t')),
+                None | Some(b'\n' | b'\r' | b')')
+            );
             game =
                 (stands_alone && after.trim_ascii_start().starts_with(b";")).then_some(at).or(game);
         } else if let [.., b']' | b';' | b' ' | b'\t' | b'\n' | b'\r', b'C', b'A'] = before {

@@ -12,7 +12,15 @@ pub(crate) fn parse_position(
     size: Option<Size>,
     set: RuleSet,
 ) -> Result<Position, RecordError> {
-    let letters: String = text.chars().map(plain).filter(|&letter| letter != ' ').collect();
+    let text = String::from_iter(text.chars().map(plain));
+    let letters = match text.trim().split_once(' ') {
+        Some((side, cells))
+            if side.len() == 1 && !cells.contains(' ') && size_with(cells.len()).is_some() =>
+        {
+            [cells, side].concat()
+        }
+        _ => text.replace(' ', ""),
+    };
     let letters = match is_in_digits(&letters) {
         true => letters.replace('0', "X").replace('1', "O"),
         false => letters,

@@ -96,3 +96,8 @@ pub(super) fn is_bare_transcript(line: &str) -> bool {
     line.get(..2).is_some_and(|start| start.parse::<Square>().is_ok())
         && line.bytes().fold(true, |all, byte| all & byte.is_ascii_alphanumeric())
 }
+
+/// Whether `word` announces a further move.
+pub(super) fn is_sequel(word: &str) -> bool {
+    ["then", "next", "finally", "followed"].iter().any(|it| it.eq_ignore_ascii_case(word))
+}

@@ -99,6 +99,18 @@ impl GameResult {
         Self { score, ending: figures.ending.or_else(|| ending_in(text)) }
     }
 
+    /// The same, where the words may begin with a player's name: `Ann resigns`.
+    pub(super) fn of_players(text: &str, record: &Record) -> Self {
+        let words = text.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+        let players = [(&record.black.name, "black"), (&record.white.name, "white")];
+        let said =
+            players.into_iter().filter(|(name, _)| !name.is_empty()).find_map(|(name, side)| {
+                let rest = words.strip_prefix(name.as_str())?.strip_prefix(' ')?;
+                verdict_in(&format!("{side} {rest}")).map(|_| format!("{side} {rest}"))
+            });
+        Self::from_words(said.as_deref().unwrap_or(text))
+    }
+
     /// Reads a line that says how a game ended and nothing else: `Result: 33-31`, `White resigns`.
     pub(super) fn from_line(line: &str) -> Option<Self> {
         let is_known = |word: &str| {
@@ -134,24 +146,28 @@ impl GameResult {
         };
     }
 
-    /// The same for what was typed after the moves. A finished board settles whose discs were
-    /// written first, and a bare `resigns` is said of the side to move.
-    pub(super) fn enter_typed(mut self, record: &mut Record) {
+    /// A finished board settles whose discs were written first.
+    pub(super) fn as_on_board(mut self, record: &Record) -> Self {
         let end = record.game().position();
-        match (self.score, self.ending) {
-            (Some(Score::Discs(first, second)), _) if end.is_over() => {
-                let is_turned =
-                    i64::from(second) - i64::from(first) == i64::from(end.black_margin());
-                if is_turned || [second, first] == discs(record) {
-                    self.score = Some(Score::Discs(second, first));
-                }
-            }
-            (None, Some(ending)) if ending != Ending::Adjudication && !end.is_over() => {
-                self.score = Some(Score::Winner(next_to_place(record).other()));
-            }
-            _ => {}
+        if let Some(Score::Discs(first, second)) = self.score
+            && end.is_over()
+            && (i64::from(second) - i64::from(first) == i64::from(end.black_margin())
+                || [second, first] == discs(record))
+        {
+            self.score = Some(Score::Discs(second, first));
         }
-        self.enter(record);
+        self
+    }
+
+    /// For what was typed after the moves. A bare `resigns` is said of the side to move.
+    pub(super) fn enter_typed(mut self, record: &mut Record) {
+        if let (None, Some(ending)) = (self.score, self.ending)
+            && ending != Ending::Adjudication
+            && !record.game().position().is_over()
+        {
+            self.score = Some(Score::Winner(next_to_place(record).other()));
+        }
+        self.as_on_board(record).enter(record);
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) fn classify(line: &str) -> Option<LineKind> {
             LineKind::Moves
         } else if GameResult::from_line(&text).is_some() {
             LineKind::Result
-        } else if is_prose(&text) || is_date(&text) {
+        } else if is_prose(&text) || is_date(&text) || matches!(&*text, "X" | "x" | "O" | "o") {
             LineKind::Prose
         } else if text != "1" && text.bytes().all(|byte| byte.is_ascii_digit()) {
             LineKind::Number

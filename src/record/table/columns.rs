@@ -25,6 +25,8 @@ pub(super) enum Column {
     Date,
     Result,
     Margin,
+    /// Where it is `false`, the margin is an estimate.
+    Finished,
     Winner,
     BlackDiscs,
     WhiteDiscs,
@@ -32,17 +34,19 @@ pub(super) enum Column {
     Komi,
     Dealt,
     Variant,
+    /// May hold moves that were not played.
+    Remark,
     Other,
 }
 
 /// In lower case, and with nothing but letters and digits.
-const NAMES: [(Column, &str); 19] = [
+const NAMES: [(Column, &str); 20] = [
     (
         Column::Moves,
         "moves gamemoves movelist movesequence sequence transcript record gamerecord kifu coups züge 棋譜",
     ),
     (Column::Move, "move square played moveplayed coup zug 着手"),
-    (Column::Id, "game gameid gameno gamenumber"),
+    (Column::Id, "game gameid gameno gamenumber match matchid"),
     (Column::Start, "start startposition position board"),
     (Column::Side, "side color colour player turn tomove sidetomove mover"),
     (
@@ -61,6 +65,7 @@ const NAMES: [(Column, &str); 19] = [
     (Column::Date, "date gamedate dateplayed year datum 日付"),
     (Column::Result, "result score finalscore outcome résultat ergebnis 結果"),
     (Column::Margin, "margin"),
+    (Column::Finished, "finished"),
     (Column::Winner, "winner"),
     (Column::BlackDiscs, "blackscore blackdiscs scoreblack"),
     (Column::WhiteDiscs, "whitescore whitediscs scorewhite"),
@@ -70,20 +75,32 @@ const NAMES: [(Column, &str); 19] = [
     (Column::Variant, "variant"),
 ];
 
+/// Before a number.
+const NTH_MOVES: [&str; 9] = ["", "m", "move", "ply", "turn", "zug", "coup", "black", "white"];
+
+/// Anywhere in a name.
+const REMARKS: [&str; 9] =
+    ["best", "pv", "variation", "solution", "hint", "next", "note", "comment", "remark"];
+
 impl Column {
     fn named(cell: &str) -> Self {
         let name = plain_text(cell).to_lowercase().replace(|it: char| !it.is_alphanumeric(), "");
         let known = NAMES.iter().find(|(_, names)| names.split(' ').any(|known| known == name));
         let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_nth = stem.len() < name.len() && ["", "m", "move", "ply"].contains(&stem);
-        known.map_or(if is_nth { Self::NthMove } else { Self::Other }, |&(column, _)| column)
+        match known {
+            Some(&(column, _)) => column,
+            None if stem.len() < name.len() && NTH_MOVES.contains(&stem) => Self::NthMove,
+            None if REMARKS.iter().any(|word| name.contains(word)) => Self::Remark,
+            None => Self::Other,
+        }
     }
 }
 
 /// The columns that `row` names, if it is a header.
 pub(super) fn named_in(row: &Row) -> Option<Vec<Column>> {
     let columns = Vec::from_iter(row.iter().map(Column::named));
-    let known = columns.iter().filter(|it| !matches!(it, Column::Other | Column::NthMove));
+    let known =
+        columns.iter().filter(|it| !matches!(it, Column::Other | Column::Remark | Column::NthMove));
     let counts_moves = row
         .iter()
         .zip(&columns)

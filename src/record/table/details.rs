@@ -57,7 +57,7 @@ impl<'a> Details<'a> {
         for words in [Column::Variant, Column::Event].into_iter().filter_map(|it| self.get(it)) {
             record.look_for_xot(words);
         }
-        self.result(record).enter(record);
+        self.result(record).as_on_board(record).enter(record);
     }
 
     fn result(&self, record: &Record) -> GameResult {
@@ -66,13 +66,16 @@ impl<'a> Details<'a> {
                 .map(|it| plain_text(it.trim_start_matches('\'')))
                 .and_then(|it| number(&it))
         };
-        let written =
-            GameResult::from_words(&plain_text(self.get(Column::Result).unwrap_or_default()));
+        let written = plain_text(self.get(Column::Result).unwrap_or_default());
+        let written = GameResult::of_players(written.trim_start_matches('\''), record);
         let area = f64::from(record.game().start().rules().size.area());
         let discs = figure(Column::BlackDiscs).map(|black| {
             Score::Discs(black as u32, figure(Column::WhiteDiscs).unwrap_or(area - black) as u32)
         });
-        let score = figure(Column::Margin).map(Score::Margin).or(discs).or(written.score);
+        let is_estimate =
+            self.get(Column::Finished).is_some_and(|it| it.eq_ignore_ascii_case("false"));
+        let margin = figure(Column::Margin).filter(|_| !is_estimate);
+        let score = margin.map(Score::Margin).or(discs).or(written.score);
         let winner = || {
             [Column::Winner, Column::Result]
                 .into_iter()

@@ -5,16 +5,27 @@ use std::ops::Range;
 use super::cells::Row;
 use super::columns::{self, Column};
 use crate::board::{Move, Position, Rules};
+use crate::game::Game;
+use crate::record::Record;
 use crate::record::line::is_position_line;
-use crate::record::prose::{has_run_of_squares, has_squares, is_prose, square_like_pairs};
+use crate::record::prose::{
+    content, has_run_of_squares, has_squares, is_date, is_prose, is_sequel, square_like_pairs,
+};
 use crate::record::text::{leading_number, number, plain_text};
 use crate::record::transcript::{Moves, Numbering, is_moves, is_result};
 
 /// The header decides, if it names them. `columns` is empty where there is none.
 pub(super) fn find_moves(row: &Row, columns: &[Column]) -> Option<Range<usize>> {
-    // A column called `moves` may count them.
+    // A column called `moves` may count them, and one called `played` may be the date.
+    let is_figure = |cell: &str| number(cell).is_some() || is_date(cell);
     let named = |wanted| {
-        (0..columns.len()).find(|&at| columns[at] == wanted && number(row.get(at)).is_none())
+        let found =
+            (0..columns.len()).filter(|&at| columns[at] == wanted && !is_figure(row.get(at)));
+        let is_fuller =
+            |at, than| has_squares(row.get(at)) && row.get(at).len() > row.get(than).len();
+        found.reduce(
+            |best, at| if wanted == Column::Moves && is_fuller(at, best) { at } else { best },
+        )
     };
     let first = match [Column::Moves, Column::Move, Column::NthMove].into_iter().find_map(named) {
         Some(first) => Some(first).filter(|&first| !row.get(first).is_empty())?,
@@ -52,6 +63,27 @@ fn longest_moves(row: &Row) -> Option<usize> {
     (0..row.len())
         .filter(holds_moves)
         .reduce(|best, next| if rank(next) > rank(best) { next } else { best })
+}
+
+/// A cell that was not read, although it holds the same game at greater length, or its sequel.
+pub(super) fn more_moves<'a>(row: &'a Row, columns: &[Column], game: &Game) -> Option<&'a str> {
+    if game.position().is_over() {
+        return None;
+    }
+    let read = row.get(row.moves.start);
+    let may_be_moves = |at: &usize| {
+        matches!(columns.get(*at), Some(Column::Moves | Column::Move | Column::Id | Column::Other))
+            && !row.moves.contains(at)
+    };
+    let goes_on = |cell: &&str| {
+        let mut onward = Record::from(Game::new(game.position()));
+        // Beside a whole game, one square is a best move or the name of a table.
+        let is_sequel = (count_moves(cell) > 1 || count_moves(read) == 1)
+            && Moves::new(cell, Numbering::Unknown).play(&mut onward).is_ok();
+        is_sequel || (cell.len() > read.len() && cell.starts_with(read))
+    };
+    let cells = (0..row.len()).filter(may_be_moves).map(|at| row.get(at));
+    cells.filter(|cell| !read.is_empty() && is_moves(cell) && has_squares(cell)).find(goes_on)
 }
 
 /// Up to two, and up to the first thing that is not a move.
@@ -92,10 +124,12 @@ pub(super) fn starts_game(row: &Row, line: &str, rules: Rules) -> bool {
     let is_more_moves = |index: usize| match row.get(index) {
         other if !opens || count_moves(&cell) < 2 => has_squares(other),
         other if cell.starts_with(other) => false,
+        other if other.split(' ').any(is_sequel) => has_squares(other),
         other if index == moves.end => has_squares(other) && count_moves(other) > 0,
         other => is_moves(other) && count_moves(other) > 1,
     };
-    let is_comment = line.starts_with(['#', '%']) && leading_number(&line[1..]).is_none();
+    let is_comment = (line.starts_with(['#', '%']) && leading_number(&line[1..]).is_none())
+        || (cell.contains(['#', '%', '/']) && content(&cell).len() < cell.len());
     let is_transcript = is_moves(&plain_text(line)) && (!is_long || moves.start == 0);
     // Beside spaced-out moves, a letter or a digit is half a square.
     let is_slip = moves.len() > 2 && row.get(moves.end).len() == 1;

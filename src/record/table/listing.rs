@@ -7,13 +7,13 @@ use super::cells::Row;
 use super::columns::Column;
 use super::details::Details;
 use super::layout::{count_moves, first_move, header};
-use super::read::{Table, add_moves};
+use super::read::{MORE_MOVES, Table, add_moves};
 use crate::board::{Move, Position};
-use crate::record::Parsed;
 use crate::record::prose::{has_squares, is_prose};
 use crate::record::text::leading_number;
 use crate::record::typed::{PartialTranscript, side_in};
 use crate::record::window::{Pace, Window};
+use crate::record::{Parsed, RecordError};
 
 #[derive(Clone)]
 pub(super) struct Listing {
@@ -63,7 +63,8 @@ impl Table {
         let id = (0..count.unwrap_or(0))
             .find(|&at| numbers(at).is_some_and(|[one, other]| one == other));
         // No second move of a game is also a first. A third may be, so pairs need more signs.
-        let cell = second.get(moves.start);
+        let cell =
+            moves.clone().map(|at| second.get(at)).find(|it| !it.is_empty()).unwrap_or_default();
         let opens = first_move(cell).is_some_and(|it| Position::start(self.rules).play(it).is_ok());
         let is_pair = moves.len() == 2
             && (count.is_some() || self.columns.get(moves.start) == Some(&Column::Black));
@@ -80,6 +81,14 @@ impl Table {
         let columns = self.columns_of(&first).into_owned();
         let mut game = PartialTranscript::new(Position::start(self.rules));
         play(&mut game, &first, &columns);
+        // A sheet may have the second half of a game beside the first.
+        let is_beside = |&at: &usize| {
+            at >= listing.moves.end
+                && matches!(columns[at], Column::Move | Column::Black | Column::White)
+                && columns[listing.moves.start] == columns[at]
+                && has_squares(first.get(at))
+        };
+        let beside = (0..columns.len()).find(is_beside);
         let mut last = first.clone();
         while let Some((start, row)) = self.row_after(window, 0)? {
             let row = Row { moves: listing.moves.clone(), ..row };
@@ -96,10 +105,18 @@ impl Table {
             window.advance(start + row.length);
             last = row;
         }
-        // Only a header can tell a player from a remark. A score that changes is an evaluation.
+        if let Some(at) = beside {
+            game.refuse(RecordError::ambiguous(first.get(at), MORE_MOVES));
+        }
+        // Only a header can tell a player from a remark. A score that changes is an evaluation,
+        // and a player who changes is a count of discs.
         let is_steady = |at| first.get(at) == last.get(at) || first.get(at).is_empty();
-        let steady = |(at, &column)| {
-            if column == Column::Result && !is_steady(at) { Column::Other } else { column }
+        let steady = |(at, &column)| match column {
+            Column::Result if !is_steady(at) => Column::Other,
+            Column::Black | Column::White if !is_steady(at) && !last.get(at).is_empty() => {
+                Column::Other
+            }
+            _ => column,
         };
         let columns = &Vec::from_iter(self.columns.iter().enumerate().map(steady));
         for row in [&first, &last] {
@@ -112,9 +129,10 @@ impl Table {
 impl Listing {
     /// Whether the count starts again in `row`, or it names another game than the `first`.
     fn starts_anew(&self, [first, last, row]: [&Row; 3], columns: &[Column]) -> bool {
-        let is_key = |at: &usize| {
-            matches!(columns.get(*at), Some(Column::Id | Column::Black | Column::White))
-                || self.id == Some(*at)
+        let is_key = |at: &usize| match columns.get(*at) {
+            // A game starts with four or five discs.
+            Some(Column::Black | Column::White) => !matches!(count_in(first, *at), Some(1 | 2 | 4)),
+            column => column == Some(&Column::Id) || self.id == Some(*at),
         };
         let differs = |at| ![first.get(at), ""].contains(&row.get(at)) && !first.get(at).is_empty();
         let counts = self.count.and_then(|at| count_in(row, at).zip(count_in(last, at)));

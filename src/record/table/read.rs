@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::cells::{Row, Splitter};
 use super::columns::{self, Column};
 use super::details::Details;
-use super::layout::{count_moves, find_moves, header, is_heading, starts_game};
+use super::layout::{count_moves, find_moves, header, is_heading, more_moves, starts_game};
 use super::listing::Listing;
 use crate::board::Rules;
 use crate::record::line::is_position_line;
@@ -20,6 +20,9 @@ use crate::record::window::{Pace, Window};
 use crate::record::{Parsed, RecordError};
 
 const DELIMITERS: [u8; 4] = *b"\t;,|";
+
+pub(super) const MORE_MOVES: &str =
+    "may be more of the game; put its moves in one column, or call this one \"comment\"";
 
 pub(in crate::record) struct Table {
     pub(super) splitter: Splitter,
@@ -77,7 +80,11 @@ impl Table {
         }
         let row = self.row_at(window, 0..length, pace)?;
         let (line, has) = (&window.rest()[..length], |column| self.columns.contains(&column));
-        let count = count_moves(row.get(row.moves.start)).min(2 * row.moves.len());
+        // Markdown's rule below a header is no pass.
+        let count = match row.text.bytes().all(|byte| matches!(byte, b'-' | b':' | b' ')) {
+            true => 0,
+            false => count_moves(row.get(row.moves.start)).min(2 * row.moves.len()),
+        };
         // Beside a position, only a column of whole games holds moves that were played.
         let is_game = match has(Column::Moves) {
             true => count > 0 || Details { row: &row, columns: &self.columns }.has_start(),
@@ -161,6 +168,11 @@ impl Table {
         }
         let mut game = PartialTranscript::new(details.start(self.rules)?);
         add_moves(&mut game, row);
+        if let Some(cell) = more_moves(row, details.columns, game.record.game()) {
+            game.refuse(RecordError::ambiguous(cell, MORE_MOVES));
+        } else if game.record.game().turns().is_empty() && !details.has_start() {
+            game.refuse(RecordError::NoMoves);
+        }
         details.enter(&mut game.record);
         game.finish()
     }

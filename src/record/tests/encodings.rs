@@ -77,6 +77,7 @@ fn each_sgf_game_is_read_in_the_encoding_that_it_names() {
     };
     let names = records(games.map(game).concat()).into_iter().map(|it| it.unwrap().black.name);
     assert!(names.eq(games.map(|(_, name)| name)));
+    assert_eq!(only(saved("  (;CA[SJIS]PB[林];B[fe])", SHIFT_JIS)).black.name, "林");
     assert_eq!(only("\u{feff}(;CA[GBK]PB[é];B[fe])").black.name, "é");
     assert_eq!(only("[Black \"é (;CA[GBK]\"]\nf5").black.name, "é (;CA[GBK]");
 }

@@ -64,6 +64,11 @@ fn no_move_is_dropped_and_no_aside_is_played() {
         ("Title\nf5\nd6\nthen z9", "may be the next move or a remark"),
         ("f5d6c3 d3 is best", "or the start of a remark"),
         ("f5 d6 c3; d3 was better", "or the start of a remark"),
+        ("f5 d6 c3. d3 is best", "or the start of a remark"),
+        ("f5d6\nc3 would be next", "or the start of a remark"),
+        ("f5d6\n\nthen c3", "may be the next move or a remark"),
+        ("f5d6\tthen c3", "move 3 (\"th\")"),
+        ("[37, 43]", "move 1 (\"37, 43\")"),
         ("f5 d6 better c3", "move 3 (\"be\")"),
         ("Title\nMove 1: f5\nMove 2: z9", "move 2 (\"z9\")"),
         ("-----OX--XO----- X b1a1", "write POSITION;MOVES"),
@@ -83,10 +88,21 @@ fn boards_as_programs_draw_them() {
         "+--+--+--+--+\n|  |##|  |  |\n+--+--+--+--+\n|  |##|##|  |\n|  |##|()|  |\n|  |  |  |  |\n+--+--+--+--+\nwhite",
         "白番\n１ ・●・・\n２ ・●●・\n３ ・●○・\n４ ・・・・",
         ",A,B,C,D\n1,,B,,\n2,,B,B,\n3,,B,W,\n4,,,,\nWhite to move,,,,",
+        "-X--\n-XX-\n-XO-\n---- O",
+        "O\n-X--\n-XX-\n-XO-\n----",
+        "O -X---XX--XO-----",
+        "White to move: -X---XX--XO-----",
+        "-X---XX--XO----- (White to move)",
         ".0..\n.00.\n.01.\n....\nO",
     ] {
         check(text, &[AFTER_B1]);
     }
+}
+
+#[test]
+fn a_side_above_a_board_is_not_that_of_the_board_before() {
+    let board = "-X--\n-XX-\n-XO-\n----";
+    check(&format!("White\n{board}\n\nBlack\n{board}"), &[AFTER_B1, "-X---XX--XO----- X;"]);
 }
 
 #[test]

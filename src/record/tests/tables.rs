@@ -104,3 +104,47 @@ fn a_table_may_hold_positions() {
     check("id,board,side,best\n1,-----OX--XO-----,Black,b1", &[start]);
     check("board,side,moves\n-----OX--XO-----,X,b1a1", &[&format!("{start}b1a1")]);
 }
+
+#[test]
+fn moves_in_a_further_column_are_read_or_reported() {
+    for text in [
+        "Sequence,Moves\nf5d6,f5d6c3d3",
+        "Record,Moves\n3-1,f5d6c3d3",
+        "Played,Game\n2024-01-02,f5d6c3d3",
+        "Black 1,White 1,Black 2,White 2\nf5,d6,c3,d3",
+        "Moves,Best line,Table\nf5d6c3d3,c4f4,C4",
+        "| Black | Moves |\n|---|---|\n| Ann | f5d6c3d3 |",
+        "No,Black,White\n1,f5,\n2,,d6\n3,c3,\n4,,d3",
+        "Turn,Move,Black,White\n1,f5,4,1\n2,d6,3,3\n3,c3,5,2\n4,d3,4,4",
+    ] {
+        check(text, &GAMES[..1]);
+    }
+    for text in [
+        "Black,White,Opening,Midgame\nAnn,Bo,f5d6,c3d3",
+        "Black,White,1st,2nd\nAnn,Bo,f5,d6",
+        "Move,Game\nf5,f5d6c3d3",
+        "No,Move,No,Move\n1,f5,3,c3\n2,d6,4,d3",
+        "No,Black,White,No,Black,White\n1,f5,d6,3,c4,f4\n2,c3,d3,4,,",
+    ] {
+        check(text, &["may be more of the game"]);
+    }
+    check("id,moves\n1,\"[37, 43]\"", &["move 1 (\"37, 43\")"]);
+    check("id,moves\n1,forfeit", &["no cell of the row holds moves"]);
+}
+
+#[test]
+fn a_result_goes_to_the_right_player() {
+    let record = only("White,Black,Result,Moves\nBo,Ann,0-13,d3c3b3d2e1d6d7e3f4");
+    assert_eq!(record.result, Some(64.0));
+    for result in ["Ann resigned", "Bo won on time"] {
+        let record = only(format!("Black,White,Result,Moves\nAnn,Bo,{result},f5"));
+        assert_eq!(record.winner, Some(Color::White), "{result}");
+    }
+    assert_eq!(only("margin,finished,transcript\n1.48,false,f5d6").result, None);
+    assert_eq!(only("Ann vs Bo: f5d6 Bo resigns").winner, Some(Color::Black));
+}
+
+#[test]
+fn commas_in_a_comment_make_no_table() {
+    check("f5d6 # Tiger, or else, c3\nf5f6 // one, two", &["f5d6", "f5f6"]);
+}

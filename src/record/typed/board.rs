@@ -70,8 +70,10 @@ fn side_to_move(text: &mut Pasted, grid: &Grid, end: &mut usize) -> io::Result<O
     let mut at = *end;
     for _ in 0..MOST_LINES_BELOW {
         let Some((line, next_end)) = text.unframed_after(at)? else { break };
-        // Where titles say who is to move, more words are the title of the next board.
-        let is_own = text.side.is_none() || !line.trim().contains(' ');
+        // Where titles say who is to move, more words, or words set apart, head the next board.
+        let is_apart =
+            text.window.rest()[at..next_end].lines().skip(1).any(|it| it.trim().is_empty());
+        let is_own = text.side.is_none() || !(is_apart || line.trim().contains(' '));
         if let Some(side) = side_in(&line).filter(|_| is_own) {
             *end = next_end;
             return Ok(Some(side));

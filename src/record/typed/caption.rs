@@ -4,7 +4,7 @@ use super::aside::Asides;
 use crate::board::Position;
 use crate::game::Game;
 use crate::record::prose::{
-    has_run_of_squares, has_squares, is_bare_transcript, is_date, is_prose, is_squares,
+    has_run_of_squares, has_squares, is_bare_transcript, is_date, is_prose, is_sequel, is_squares,
     square_like_pairs, words,
 };
 use crate::record::result::GameResult;
@@ -116,8 +116,10 @@ impl<'a> Captioned<'a> {
         play(self.after, record)
     }
 
-    /// The last square of `f5d6c3 d3 is best`, which is set off as no other is, and leads words.
+    /// The last square of `f5d6c3 d3 is best`, which leads words, and is their subject or is set
+    /// off as no other square is.
     fn doubtful_square(&self) -> Option<&'a str> {
+        const VERBS: [&str; 7] = ["is", "was", "would", "might", "seems", "looks", "instead"];
         let has_words =
             is_remark(self.after) && words(self.after).any(|(_, it)| is_name_or_short(it, it));
         if !has_words || GameResult::from_words(self.after) != GameResult::default() {
@@ -127,7 +129,8 @@ impl<'a> Captioned<'a> {
         let earlier = self.moves[..at].trim_end_matches(|letter: char| !letter.is_alphanumeric());
         let is_new = |sign: char| !earlier.contains(sign) && !matches!(sign, '.' | '!' | '?');
         let is_set_off = self.moves[earlier.len()..at].chars().any(is_new);
-        (is_set_off && square_like_pairs(earlier) > 1).then_some(last)
+        let is_subject = words(self.after).next().is_some_and(|(_, word)| VERBS.contains(&word));
+        (is_subject || (is_set_off && square_like_pairs(earlier) > 1)).then_some(last)
     }
 }
 
@@ -160,7 +163,10 @@ fn is_name_or_short(word: &str, rest: &str) -> bool {
 
 /// Two letters may be a square with a slip in it.
 fn is_name(word: &str, rest: &str) -> bool {
-    word.len() > 2 && square_like_pairs(word) == 0 && is_name_or_short(word, rest)
+    word.len() > 2
+        && square_like_pairs(word) == 0
+        && !is_sequel(word)
+        && is_name_or_short(word, rest)
 }
 
 fn first_word(after: &str) -> &str {

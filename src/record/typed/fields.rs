@@ -1,6 +1,6 @@
 //! A position among other fields: a label before it, and scores or remarks after it.
 
-use super::side::side_named;
+use super::side::{side_in, side_named};
 use crate::board::{Position, RuleSet, Size};
 use crate::record::position::is_cells;
 use crate::record::prose::has_squares;
@@ -48,7 +48,11 @@ impl<'a> Fields<'a> {
             // An odd length is that of the cells with their side.
             _ if self.cells.len() % 2 == 1 => (String::new(), after),
             _ if is_digit => (next.into(), later),
-            side => (side.ok_or(RecordError::NoSide)?.to_string(), later),
+            Some(side) => (side.to_string(), later),
+            None => {
+                let side = side_in(after).or_else(|| side_in(before));
+                (side.ok_or(RecordError::NoSide)?.to_string(), after)
+            }
         };
         let position = parse_position(&format!("{}{side}", self.cells), size, set)?;
         if before.is_empty() && has_squares(rest) && is_moves(rest) {

@@ -161,13 +161,20 @@ impl Style {
             .split(|it: char| !it.is_alphabetic())
             .any(|it| it.len() > 1 && !it.chars().all(is_disc));
         let next = margin.split([' ', '\t', '|', ',', ';']).find(|word| !word.is_empty());
+        // Cells that are run together end at a space.
+        let is_side = rest
+            .split(' ')
+            .next()
+            .is_some_and(|it| it.chars().count() == self.size.width() && !it.contains(BARS))
+            && side_named(margin.trim()).is_some();
         // One more cell means another width. After a label, anything may follow.
         let is_ended = has_word
+            || is_side
             || next.is_none()
             || (self.is_labelled && next.and_then(cell).is_none())
             || (self.is_labelled && self.size == Size::Eight && margin.starts_with("  "));
-        let side =
-            side_in(margin).filter(|_| has_word && margin.trim().contains([' ', '番', '先']));
+        let side = side_in(margin)
+            .filter(|_| is_side || (has_word && margin.trim().contains([' ', '番', '先'])));
         (is_ended && label <= 8).then_some(Row { label: label as usize, cells, side })
     }
 
@@ -218,8 +225,8 @@ fn cell(text: &str) -> Option<Cell> {
     Some(match bare.filter(|bare| !bare.is_empty()).unwrap_or(text) {
         "" | "-" | "--" | "." | ".." | "+" | "_" => Cell::Empty,
         "*" => Cell::Star,
-        "##" | "@" => Cell::Disc(Color::Black),
-        "()" => Cell::Disc(Color::White),
+        "##" | "@" | "XX" | "BB" | "**" => Cell::Disc(Color::Black),
+        "()" | "OO" | "WW" => Cell::Disc(Color::White),
         text => match leading_number(text) {
             Some((number @ ..=64, "")) => Cell::Number(number),
             _ => Cell::Disc(side_named(text).filter(|_| text.chars().count() == 1)?),

@@ -7,10 +7,10 @@ use super::aside::Asides;
 use super::caption::Captioned;
 use crate::board::{Color, Move, Position};
 use crate::game::Game;
-use crate::record::prose::{square_like_pairs, words};
+use crate::record::prose::{is_sequel, square_like_pairs, words};
 use crate::record::result::{GameResult, next_to_place};
 use crate::record::text::leading_number;
-use crate::record::transcript::{Moves, Numbering, labelled_number, next_move_number};
+use crate::record::transcript::{Moves, Numbering, labelled_number, next_move_number, not_a_move};
 use crate::record::{Parsed, Record, RecordError};
 
 pub(in crate::record) struct PartialTranscript {
@@ -50,11 +50,20 @@ impl PartialTranscript {
         if let Some(players) = line.players() {
             [self.record.black.name, self.record.white.name] = players.map(Into::into);
         }
-        let [before, after, closing] =
-            [line.before, line.after, asides.closing].map(GameResult::from_words);
+        let [before, after, closing] = [line.before, line.after, asides.closing]
+            .map(|it| GameResult::of_players(it, &self.record));
         self.results = [self.results[0].or(before), after.or(closing)];
         self.has_bare_move = asides.has_bare_move;
         self.mistake = played.err().or(asides.mistake);
+        // With no move outside them, brackets hold no aside, but moves in some other notation.
+        if self.record.game().turns().is_empty() && asides.closing.contains([',', ' ']) {
+            self.refuse(not_a_move(self.record.game(), asides.closing));
+        }
+    }
+
+    /// An earlier mistake stands.
+    pub(in crate::record) fn refuse(&mut self, cause: RecordError) {
+        self.mistake.get_or_insert(cause);
     }
 
     /// Takes a result that stands on a line of its own.
@@ -74,7 +83,7 @@ impl PartialTranscript {
         let is_doubtful = self.mistake.is_none()
             && match (is_directly_below, self.is_wrapped()) {
                 (true, true) if !outside.contains(':') => square_like_pairs(&outside) > 0,
-                (false, false) => false,
+                (false, false) if !words(&outside).any(|(_, word)| is_sequel(word)) => false,
                 _ => words(&outside).any(|(_, word)| can_be_played(word)),
             };
         if is_doubtful {

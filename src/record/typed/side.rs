@@ -28,7 +28,7 @@ pub(in crate::record) fn side_in(text: &str) -> Option<Color> {
     });
     named_first.or_else(|| match words[..] {
         [side, "moves" | "plays", ..] => side_named(side),
-        [.., "to", "move" | "play", side] | [.., "turn" | "next" | "side", side] => {
+        [.., "to", "move" | "play", side] | [.., "turn" | "next" | "side" | "player", side] => {
             side_named(side)
         }
         _ => None,
