@@ -15,8 +15,10 @@ const REGION: &[u8] = b"fr";
 /// Takes a file in pieces, cut anywhere. Every line comes out ended by LF.
 #[derive(Default)]
 pub(super) struct Decoder {
-    /// `None` while all is ASCII.
+    /// `None` while nothing has named the encoding.
     decoder: Option<encoding_rs::Decoder>,
+    /// That of the lines that are not UTF-8.
+    guessed: Option<&'static Encoding>,
     /// Whether the encoding is that of the whole file, whatever its games say.
     is_fixed: bool,
     /// The start of a line, since an encoding is told from whole lines.
@@ -43,8 +45,12 @@ impl Decoder {
         let last = bytes.is_empty();
         let line_end = bytes.iter().rposition(|byte| matches!(byte, b'\n' | b'\r'));
         let ready = match line_end {
-            _ if last || self.is_fixed || self.held.len() > MOST_HELD => bytes.len(),
+            _ if last || self.is_fixed => bytes.len(),
             Some(end) => end + 1,
+            // No character of several bytes has one below `0`.
+            None if self.held.len() > MOST_HELD => {
+                bytes.iter().rposition(|&byte| byte < b'0').map_or(bytes.len(), |end| end + 1)
+            }
             None => return self.held.extend(bytes),
         };
         let mut lines = mem::replace(&mut self.held, bytes[ready..].into());
@@ -62,18 +68,33 @@ impl Decoder {
     }
 
     fn push(&mut self, bytes: &[u8], last: bool, out: &mut String) {
-        if self.decoder.is_none() && !bytes.is_ascii() {
-            let mut detector = EncodingDetector::new();
-            detector.feed(bytes, false);
-            self.decoder = Some(detector.guess(Some(REGION), true).new_decoder());
-        }
-        let Some(decoder) = &mut self.decoder else {
-            return self.push_lines(&String::from_utf8_lossy(bytes), out);
-        };
+        let Some(decoder) = &mut self.decoder else { return self.push_unnamed(bytes, out) };
         let room = decoder.max_utf8_buffer_length(bytes.len()).expect("a piece is small");
         let mut text = String::with_capacity(room);
         _ = decoder.decode_to_string(bytes, &mut text, last);
         self.push_lines(&text, out);
+    }
+
+    /// Joined files mix UTF-8 with an older encoding, so each line that is UTF-8 is taken as such.
+    fn push_unnamed(&mut self, bytes: &[u8], out: &mut String) {
+        if let (None, Ok(text)) = (self.guessed, str::from_utf8(bytes)) {
+            return self.push_lines(text, out);
+        }
+        let lines = bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r'));
+        let guessed = *self.guessed.get_or_insert_with(|| {
+            let mut detector = EncodingDetector::new();
+            for line in lines.clone().filter(|line| str::from_utf8(line).is_err()) {
+                detector.feed(line, false);
+            }
+            detector.guess(Some(REGION), true)
+        });
+        for line in lines {
+            // A Chinese or Korean name may be UTF-8 by chance.
+            match str::from_utf8(line).ok().filter(|_| guessed.is_single_byte()) {
+                Some(text) => self.push_lines(text, out),
+                None => self.push_lines(&guessed.decode_without_bom_handling(line).0, out),
+            }
+        }
     }
 
     fn push_lines(&mut self, text: &str, out: &mut String) {

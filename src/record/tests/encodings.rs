@@ -87,3 +87,15 @@ fn the_first_name_may_come_late_in_a_long_file() {
     let text = "f5d6\n".repeat(50_000) + "[Black \"山田太郎\"]\nf5";
     assert_eq!(records(saved(&text, SHIFT_JIS)).pop().unwrap().unwrap().black.name, "山田太郎");
 }
+
+#[test]
+fn joined_files_may_mix_utf8_and_latin1() {
+    let game = |name: &str| format!("[Black \"{name}\"]\n1. f5 *\n");
+    let bytes = [game("José").into(), saved(&game("Müller"), WINDOWS_1252), game("青木").into()];
+    for step in [1, 999] {
+        let source = Trickle(io::Cursor::new(bytes.concat()), step);
+        let games = read_from(Box::new(source), RuleSet::default());
+        let names = Vec::from_iter(games.into_iter().map(|it| it.unwrap().black.name));
+        assert_eq!(names, ["José", "Müller", "青木"]);
+    }
+}
