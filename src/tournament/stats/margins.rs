@@ -10,6 +10,11 @@ use super::Estimate;
 /// one more had been this many discs away.
 const UNSEEN_GAP: f64 = 4.0;
 
+/// Two versions of an engine can tie most pairs, and owe their difference to a rare rout that has
+/// not come yet. So the sequential test takes the squared gaps to add up to this at least: those of
+/// two pairs with a game each that was lost by the whole board. Usual play passes it in 30 pairs.
+const LEAST_SQUARED_GAPS: f64 = 2.0 * 32.0 * 32.0;
+
 /// Each sample is the mean of a pair's two margins.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Margins {
@@ -37,8 +42,9 @@ impl Margins {
 
     /// Between two normal distributions, each with its likeliest variance.
     pub(super) fn llr(&self, mean0: f64, mean1: f64) -> f64 {
-        let ratio = self.squared_gaps_from(mean0) / self.squared_gaps_from(mean1);
-        (self.count - 1.0) / 2.0 * ratio.ln()
+        let unseen = (LEAST_SQUARED_GAPS - self.squared_gaps_from(self.sum / self.count)).max(0.0);
+        let [gaps0, gaps1] = [mean0, mean1].map(|mean| self.squared_gaps_from(mean) + unseen);
+        (self.count - 1.0) / 2.0 * (gaps0 / gaps1).ln()
     }
 }
 

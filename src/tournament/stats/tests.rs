@@ -98,11 +98,12 @@ fn both_tests_err_as_often_as_they_promise() {
     const RUNS: usize = 1500;
     let elo = |lead| endless_match(lead).elo().unwrap().value;
     let mut rng = seeded(1);
-    for (lead, hypotheses) in [
-        (1.2, Hypotheses::Elo { elo0: 0.0, elo1: elo(1.2) }),
-        (0.5, Hypotheses::Discs { discs0: 0.0, discs1: 0.5 }),
-        (1.2, Hypotheses::Discs { discs0: 0.0, discs1: 1.2 }),
-        (5.0, Hypotheses::Discs { discs0: 0.0, discs1: 5.0 }),
+    // A test that takes only a few dozen pairs may err less than it promises.
+    for (lead, hypotheses, least_share) in [
+        (1.2, Hypotheses::Elo { elo0: 0.0, elo1: elo(1.2) }, 0.33),
+        (0.5, Hypotheses::Discs { discs0: 0.0, discs1: 0.5 }, 0.33),
+        (1.2, Hypotheses::Discs { discs0: 0.0, discs1: 1.2 }, 0.33),
+        (5.0, Hypotheses::Discs { discs0: 0.0, discs1: 5.0 }, 0.0),
     ] {
         let test = test_of(hypotheses);
         for (lead, wrong, promised) in
@@ -118,7 +119,35 @@ fn both_tests_err_as_often_as_they_promise() {
             let errors = (0..RUNS).map(verdict).filter(|&verdict| verdict == wrong).count();
             let rate = errors as f64 / RUNS as f64;
             println!("{test}: {wrong:?} in error {rate:.3}, promised {promised}");
-            assert!(promised / 3.0 < rate && rate < 1.25 * promised, "{test}: {rate}");
+            assert!((least_share..1.25).contains(&(rate / promised)), "{test}: {rate}");
+        }
+    }
+}
+
+/// As when a change alters few games, and both versions search to a fixed depth.
+#[test]
+fn the_margin_test_keeps_its_rates_when_most_pairs_are_level() {
+    const RUNS: usize = 1000;
+    let (test, mut rng) = (test_of(Hypotheses::Discs { discs0: 0.0, discs1: 0.5 }), seeded(4));
+    for share in [0.3, 0.1, 0.03] {
+        for (lead, wrong, promised) in
+            [(0.0, Verdict::H1, test.alpha), (0.5, Verdict::H0, test.beta)]
+        {
+            let verdict = |_| {
+                let mut evidence = Evidence::default();
+                while evidence.verdict == Verdict::Undecided {
+                    let pair = match rng.random_bool(share) {
+                        true => simulated_pair(&mut rng, lead / share),
+                        false => PairResult { half_points: 2, discs: 0.0 },
+                    };
+                    test.weigh(&mut evidence, pair);
+                }
+                evidence.verdict
+            };
+            let errors = (0..RUNS).map(verdict).filter(|&verdict| verdict == wrong).count();
+            let rate = errors as f64 / RUNS as f64;
+            println!("{share} of the pairs differ: {wrong:?} in error {rate:.3}");
+            assert!(rate < promised, "{share}: {wrong:?} in error {rate}");
         }
     }
 }
