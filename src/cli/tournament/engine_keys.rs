@@ -101,6 +101,22 @@ impl EngineKeys {
     }
 }
 
+/// The keys that give `config`, but for its name and its time limits.
+pub(super) fn keys_of(config: &EngineConfig) -> Vec<String> {
+    let keys = [
+        Some(format!("cmd={}", shell_words::join(&config.cmd))),
+        Some(format!("proto={}", config.proto.0)),
+        config.dir.as_ref().map(|dir| format!("dir={}", dir.display())),
+        config.depth.map(|depth| format!("depth={depth}")),
+        config.nodes.map(|nodes| format!("nodes={nodes}")),
+        config.restart.then(|| "restart=on".into()),
+        config.fractions.then(|| "fractions=on".into()),
+        config.pass.as_ref().map(|word| format!("pass={word}")),
+    ];
+    let options = config.options.iter().map(|(name, value)| format!("option.{name}={value}"));
+    keys.into_iter().flatten().chain(options).collect()
+}
+
 /// Splits a command as a shell would, except that a backslash stays where it divides folders.
 fn split(command: &str, separator: char) -> Result<Vec<String>, String> {
     // No argument can hold a NUL, so one can stand in for the separator.

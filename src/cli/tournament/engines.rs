@@ -2,7 +2,7 @@
 
 use clap::{ArgMatches, Command, FromArgMatches};
 
-use super::engine_keys::EngineKeys;
+use super::engine_keys::{EngineKeys, keys_of};
 use super::key_values;
 use crate::record::match_folder::TimeLimit;
 use crate::tournament::{Defaults, EngineConfig, Settings};
@@ -59,11 +59,7 @@ impl Args {
             engines[usize::from(stored.gauntlet)..].sort_by_key(is_new);
             return Ok((engines, given));
         }
-        let kept = stored.defaults.clone().unwrap_or_else(|| {
-            let time = stored.engines[0].time;
-            let is_shared = stored.engines.iter().all(|engine| engine.time == time);
-            Defaults { each: Vec::new(), time: time.filter(|_| is_shared) }
-        });
+        let kept = stored.defaults.clone().unwrap_or_else(|| shared_by(&stored.engines));
         let each = if given.each.is_empty() { kept.each.clone() } else { given.each };
         let defaults = Defaults { each, time: time.or(kept.time) };
         if self.is_empty() && defaults != kept {
@@ -102,4 +98,15 @@ impl Args {
         }
         Ok(engines)
     }
+}
+
+/// Version 1 did not store what was given for all engines, so it is taken to be what all have.
+fn shared_by(engines: &[EngineConfig]) -> Defaults {
+    let (mut each, mut time) = (keys_of(&engines[0]), engines[0].time);
+    for engine in engines {
+        let own = keys_of(engine);
+        each.retain(|key| own.contains(key));
+        time = time.filter(|_| engine.time == time);
+    }
+    Defaults { each, time }
 }

@@ -101,3 +101,21 @@ fn a_folder_of_version_1_carries_on_grows_and_pools() {
     assert!(arena.read("old/games.jsonl").starts_with(include_str!("version-1/games.jsonl")));
     assert_eq!(openings(&arena.games(&["old"]), 3)[..3], ["f5d6c3", "f5f6e6", "f5f4e3"]);
 }
+
+#[test]
+fn an_engine_that_joins_a_folder_of_version_1_gets_the_keys_that_the_others_share() {
+    let arena = Arena::new();
+    let mut plan: Value = serde_json::from_str(include_str!("version-1/match.json")).unwrap();
+    let settings = &mut plan["settings"];
+    (settings["sprt"], settings["games"]) = (Value::Null, 2.into());
+    let mut twin = settings["engines"][0].clone();
+    (twin["name"], twin["options"]) = ("twin".into(), json!([["threads", "1"], ["Skill", "3"]]));
+    settings["engines"][1] = twin;
+    arena.write("old/match.json", plan.to_string());
+    arena.summary("match --out old");
+    assert_eq!(arena.summary("match --out old --engine name=third")["games"], 6);
+    let grown: Value = serde_json::from_str(&arena.read("old/match.json")).unwrap();
+    for key in ["cmd", "proto", "depth", "time", "options"] {
+        assert_eq!(grown["settings"]["engines"][2][key], plan["settings"]["engines"][0][key]);
+    }
+}
