@@ -49,7 +49,7 @@ pub(in crate::cli) struct Args {
 
 const PARAM_HELP: &str = "\
 A parameter's keys:
-  start=N      [default: the option's]
+  start=N      [default: option.NAME, or else the option's]
   min=N max=N  [default: the option's]
   step=N       How far each side is moved, at the end [default: a sixth of the range]
   rate=R       The share of a step that a net win is worth, at the end [default: 100/games]";

@@ -18,7 +18,12 @@ pub(crate) struct ParamRequest {
 const STEP_SHARE: f64 = 1.0 / 6.0;
 
 impl ParamRequest {
-    pub(super) fn resolve(&self, listed: &[ListedOption]) -> Result<Param, String> {
+    /// `set` has the options that the engine was given, which come before its own defaults.
+    pub(super) fn resolve(
+        &self,
+        listed: &[ListedOption],
+        set: &[(String, String)],
+    ) -> Result<Param, String> {
         let option =
             ListedOption::find(listed, &self.name).map_err(|it| format!("the engine {it}"))?;
         let is_whole = match option.type_name() {
@@ -32,7 +37,12 @@ impl ParamRequest {
                 .ok_or(format!("the engine lists no {key}, so give {own}=N"))
         };
         let (min, max) = (number(self.min, "min", "min")?, number(self.max, "max", "max")?);
-        let start = number(self.start, "default", "start")?;
+        let set = set.iter().find(|(name, _)| name.eq_ignore_ascii_case(&self.name));
+        let start = number(
+            self.start.or(set.and_then(|(_, value)| value.parse().ok())),
+            "default",
+            "start",
+        )?;
         let usual_step = (STEP_SHARE * (max - min)).max(if is_whole { 0.5 } else { 0.0 });
         let (name, step) = (option.name.clone(), self.step.unwrap_or(usual_step));
         let param = Param { name, start, min, max, step, rate: self.rate, is_whole };

@@ -118,7 +118,8 @@ impl Tuner {
     fn resolve_params(&mut self, engine: &Started) -> Result<(), MatchError> {
         for request in &self.plan.requested {
             let place = format!("--param {}", printable(&request.name));
-            let param = request.resolve(&engine.options);
+            let param =
+                request.resolve(&engine.options, &self.plan.games.settings.engines[0].options);
             self.plan.params.push(param.map_err(|cause| MatchError::Content { place, cause })?);
         }
         self.state = State::starting(&self.plan);

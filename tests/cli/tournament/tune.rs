@@ -40,6 +40,14 @@ fn a_run_that_is_resumed_ends_as_an_unbroken_one_and_can_be_extended() {
 }
 
 #[test]
+fn a_parameter_starts_from_the_value_that_the_engine_was_given() {
+    let engine = "--engine cmd='outflank --hash 1' depth=1 option.skill=5 option.MultiPV=2";
+    let params = "--param Skill --param MultiPV start=1";
+    let tuned = Arena::new().summary(&format!("tune {engine} {params} --size 6 --games 2"));
+    assert_eq!([0, 1].map(|at| number(&tuned["params"][at]["start"])), [5.0, 1.0]);
+}
+
+#[test]
 fn mistakes_are_caught_before_play() {
     let arena = Arena::new();
     arena.write("notes.html", "mine");
