@@ -53,7 +53,8 @@ pub(crate) fn merge(
     for path in paths {
         let (folder, shard) = open(path)?;
         if let Some(difference) = shard.difference(&plan) {
-            return Err(unrelated(&folder, &paths[0], difference));
+            let hint = "; --pool rates different matches together";
+            return Err(unrelated(&folder, &paths[0], difference + hint));
         } else if plan.identities.is_empty() {
             plan.identities = shard.identities;
         }

@@ -16,7 +16,7 @@ const PAGE: Kind = Kind {
 #[command(after_help = EXAMPLES)]
 pub(in crate::cli) struct Args {
     /// The --out folder of a match, or of each of its shards
-    #[arg(value_name = "DIR", required = true)]
+    #[arg(value_name = "DIR", required_unless_present = "sprt")]
     folders: Vec<PathBuf>,
 
     /// Make one rating list from different matches, by the engines' names
@@ -43,16 +43,35 @@ Examples:
   outflank report --pool run1 run2 --html all.html";
 
 impl Args {
+    /// `--sprt` takes every word after it, so folders may be among its own.
+    fn folders_and_test(&self) -> (Vec<PathBuf>, Option<&[String]>) {
+        let words = self.sprt.as_deref().unwrap_or_default();
+        let last_key = words.iter().rposition(|word| word.contains('='));
+        let (keys, rest) = words.split_at(last_key.map_or(0, |at| at + 1));
+        match self.folders.is_empty() {
+            true => (rest.iter().map(PathBuf::from).collect(), Some(keys)),
+            false => (self.folders.clone(), self.sprt.as_deref()),
+        }
+    }
+
     pub(super) fn files(&self) -> Files {
-        Files::default().reading(&self.folders).writing("--html", self.html.as_ref(), PAGE)
+        Files::default().reading(&self.folders_and_test().0).writing(
+            "--html",
+            self.html.as_ref(),
+            PAGE,
+        )
     }
 }
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    let sprt = args.sprt.as_deref().map(sprt::parse).transpose().map_err(Failure::usage)?;
+    let (folders, test) = args.folders_and_test();
+    if folders.is_empty() {
+        return Err(Failure::usage("report needs the folder of a match"));
+    }
+    let sprt = test.map(sprt::parse).transpose().map_err(Failure::usage)?;
     let summary = match args.pool {
-        true => tournament::pool(&args.folders, args.html.as_deref())?,
-        false => tournament::merge(&args.folders, sprt, args.html.as_deref())?,
+        true => tournament::pool(&folders, args.html.as_deref())?,
+        false => tournament::merge(&folders, sprt, args.html.as_deref())?,
     };
     let printed = options.print(&summary);
     refuse_forfeits(&summary, args.strict).and(printed)

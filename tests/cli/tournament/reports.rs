@@ -66,6 +66,8 @@ fn a_report_applies_new_bounds_on_elo_or_on_discs() {
     ] {
         assert_eq!(arena.summary(&format!("report run --sprt {bounds}"))["verdict"], verdict);
     }
+    assert_eq!(arena.summary("report --sprt discs0=0 discs1=8 run")["verdict"], "H1");
+    arena.run("report --sprt elo1=5").assert_fails(2, "needs the folder of a match");
     let live =
         arena.summary(&format!("match {DUEL} --sprt discs1=8 --games 80 --seed 1 --out live"));
     assert_eq!(live["llr"], arena.summary("report run --sprt discs1=8")["llr"]);
@@ -89,6 +91,7 @@ fn a_pool_rates_the_engines_of_different_matches() {
     assert_eq!(number(&pool["pairings"][0]["wins"]), wins(0, 0) + wins(2, 1));
     assert_eq!(json!([pool["games"], pool["warnings"]]), json!([36, []]));
 
+    arena.run("report 1 2").assert_fails(1, "--pool rates different matches together");
     duel("e1", "e2", "4");
     let apart = arena.run("report --pool 1 2 4").success();
     assert!(apart.contains("e1 has no Elo: no rated pair links it"), "{apart}");
