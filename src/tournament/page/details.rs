@@ -39,7 +39,7 @@ pub(super) struct Fall {
     /// The move that was played with the higher score.
     pub(super) move_number: usize,
     pub(super) played: Move,
-    /// The engine's scores and its opponent's, both from the engine's side.
+    /// The engine's scores and its opponent's, both from the engine's side, and then the result.
     pub(super) scores: [Points; 2],
     pub(super) transcript: String,
 }
@@ -68,7 +68,8 @@ impl Details {
             let place = self.falls.partition_point(|fall| fall.from - fall.to >= from - to);
             if place < MAX_FALLS {
                 let scores = [(color, 1.0), (color.other(), -1.0)].map(|(side, sign)| {
-                    scores_of(game, side).map(|(_, at, score)| (at as f64, sign * score)).collect()
+                    let scores = scores_of(game, side).map(|(_, at, it)| (at as f64, sign * it));
+                    scores.chain(result.map(|result| (after_last_move(game), result))).collect()
                 });
                 let fall = Fall {
                     folder: folder.into(),
@@ -100,7 +101,13 @@ fn turns_of(game: &Outcome, color: Color) -> impl Iterator<Item = (usize, usize)
         .map(|((turn, _), number)| (turn, number))
 }
 
-/// The same, with the score that was given.
+/// Where the result stands among the moves' numbers.
+fn after_last_move(game: &Outcome) -> f64 {
+    let numbers = [Color::Black, Color::White].into_iter().flat_map(|side| turns_of(game, side));
+    numbers.map(|(_, number)| number + 1).max().unwrap_or_default() as f64
+}
+
+/// The same as [`turns_of`], with the score that was given.
 fn scores_of(game: &Outcome, color: Color) -> impl Iterator<Item = (usize, usize, f64)> {
     turns_of(game, color).filter_map(|(turn, number)| {
         Some((turn, number, (*game.scores.get(turn)?)?.clamp(-MAX_SCORE, MAX_SCORE)))
@@ -113,4 +120,24 @@ fn transcript(game: &Outcome) -> String {
     let moves: String = squares.map(|square| square.to_string()).collect();
     let is_usual = game.start == Position::start(Rules::STANDARD).to_string();
     if is_usual { moves } else { format!("{};{moves}", game.start) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fall_to_the_result_is_among_the_scores_that_are_drawn() {
+        let game = serde_json::json!({
+            "version": 1, "id": 1, "pair": 1, "black": "a", "white": "b",
+            "start": Position::start(Rules::STANDARD).to_string(), "moves": ["f5", "d6"],
+            "seconds": [0.1, 0.1], "scores": [9.0, -9.0], "margin": -20, "end": "adjudicated",
+        });
+        let mut details = Details::default();
+        details.add("run", &serde_json::from_value(game).unwrap());
+        assert_eq!(
+            details.falls[0].scores,
+            [[(1.0, 9.0), (3.0, -20.0)], [(2.0, 9.0), (3.0, -20.0)]]
+        );
+    }
 }
