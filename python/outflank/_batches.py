@@ -29,10 +29,16 @@ class BatchResult(NamedTuple):
 
 
 def bitboards(positions: Iterable[Position]) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """The `player` and `opponent` arrays of a batch of these positions, which have one size."""
+    """The `player` and `opponent` arrays of a batch of these positions, which have one size.
+
+    The arrays do not say which: for a small board, give the batch its `size`.
+    """
     import numpy as np
 
     positions = list(positions)
+    for position in positions:
+        if not isinstance(position, Position):
+            raise TypeError(f"positions must be of type Position, not {type(position).__name__}")
     if len({position.size for position in positions}) > 1:
         raise ValueError("the positions of a batch must have one size")
     return (

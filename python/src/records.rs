@@ -1,5 +1,6 @@
 //! `outflank.Record`, and reading and writing games.
 
+use std::hash::{Hash, Hasher};
 use std::io::Cursor;
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -14,13 +15,31 @@ use crate::errors::{detached, exception};
 use crate::position::Position;
 use crate::results::names;
 
-/// One legal game, finished or not. It is immutable, and pickles.
+/// One legal game, finished or not. It is immutable and hashable, and pickles.
 ///
 /// `moves` is a transcript such as "f5d6", or the moves one by one. Passes may be left out.
 /// `start` is the position before a list of moves, by default that of an 8x8 game.
-#[pyclass(module = "outflank", frozen, eq)]
-#[derive(PartialEq)]
+#[pyclass(module = "outflank", frozen, eq, hash)]
 pub(crate) struct Record(pub(crate) outflank::Record);
+
+impl Record {
+    fn game(&self) -> (outflank::Position, Vec<outflank::Move>, &str, &str) {
+        (self.0.start(), self.0.moves(), self.black(), self.white())
+    }
+}
+
+/// By what Python can see of it. A file also has times and notes, which a pickle may round or drop.
+impl PartialEq for Record {
+    fn eq(&self, other: &Self) -> bool {
+        self.game() == other.game() && self.result() == other.result()
+    }
+}
+
+impl Hash for Record {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.game().hash(state);
+    }
+}
 
 #[pymethods]
 impl Record {

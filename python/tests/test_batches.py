@@ -89,3 +89,5 @@ def test_other_mistakes_are_refused(engine):
         engine.solve_batch(GOOD << np.uint64(4), GOOD, size=4)
     with pytest.raises(ValueError, match="one size"):
         outflank.bitboards([Position(), Position(size=6)])
+    with pytest.raises(TypeError, match="Position, not str"):
+        outflank.bitboards(["f5"])

@@ -43,6 +43,13 @@ def test_a_pickled_record_keeps_its_names_its_ending_and_its_dealt_moves():
         assert (back.black, back.moves) == (odd.black, odd.moves)
 
 
+def test_records_are_equal_by_their_attributes():
+    (timed,) = outflank.parse_records("(;GM[Othello]PB[Ann]TY[8]B[F5/0.5/0.00041];)")
+    same = [timed, pickle.loads(pickle.dumps(timed)), Record("f5", black="Ann")]
+    assert len(set(same)) == 1
+    assert timed not in [Record("f5"), Record("d3", black="Ann")]
+
+
 def test_a_bad_game_costs_only_itself():
     records = outflank.parse_records(b"d3d4\nf5\n")
     with pytest.raises(ValueError, match=r"line 1: move 2 \(d4\) is illegal"):
