@@ -28,19 +28,22 @@ class BatchResult(NamedTuple):
     moves: NDArray[np.uint8]
 
 
-def bitboards(positions: Iterable[Position]) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
-    """The `player` and `opponent` arrays of a batch of these positions, which have one size.
-
-    The arrays do not say which: for a small board, give the batch its `size`.
-    """
+def bitboards(
+    positions: Iterable[Position], *, size: int = 8
+) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+    """The `player` and `opponent` arrays of a batch of these positions, which are of this size."""
     import numpy as np
 
     positions = list(positions)
-    for position in positions:
+    for index, position in enumerate(positions):
         if not isinstance(position, Position):
-            raise TypeError(f"positions must be of type Position, not {type(position).__name__}")
-    if len({position.size for position in positions}) > 1:
-        raise ValueError("the positions of a batch must have one size")
+            raise TypeError(f"position {index} must be a Position, not {type(position).__name__}")
+        # The arrays do not show their size, and a batch would solve a small board as a large one.
+        if position.size != size:
+            raise ValueError(
+                f"position {index} is of size {position.size}, not {size}; "
+                "a batch has one size, which goes to both bitboards and the engine"
+            )
     return (
         np.array([position.player for position in positions], dtype=np.uint64),
         np.array([position.opponent for position in positions], dtype=np.uint64),

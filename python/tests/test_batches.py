@@ -25,7 +25,7 @@ def engine():
 @pytest.mark.parametrize("size", [4, 6, 8])
 def test_a_batch_agrees_with_single_calls(engine, size):
     positions = [each for left in [0, 1, 3, 9] for each in random_positions(300, left, size)]
-    arrays = outflank.bitboards(positions)
+    arrays = outflank.bitboards(positions, size=size)
     scores, moves = engine.solve_batch(*arrays, size=size)
     assert {outflank.PASS, outflank.NO_MOVE} <= set(moves)
     for position, score, move in zip(positions, scores, moves, strict=True):
@@ -87,7 +87,7 @@ def test_other_mistakes_are_refused(engine):
         engine.search_batch(GOOD << np.uint64(2), GOOD)
     with pytest.raises(ValueError, match="position 0: e1 is off the 4x4 board"):
         engine.solve_batch(GOOD << np.uint64(4), GOOD, size=4)
-    with pytest.raises(ValueError, match="one size"):
-        outflank.bitboards([Position(), Position(size=6)])
+    with pytest.raises(ValueError, match="position 0 is of size 6, not 8"):
+        outflank.bitboards([Position(size=6)])
     with pytest.raises(TypeError, match="Position, not str"):
         outflank.bitboards(["f5"])
