@@ -99,7 +99,7 @@ jobs:
       - uses: PyO3/maturin-action@v1
         with:
           manylinux: "2_28"
-          args: --release --locked --manifest-path python/Cargo.toml --out wheels
+          args: --profile wheel --locked --manifest-path python/Cargo.toml --out wheels
       - name: Test it
         run: |
           pip install wheels/*.whl numpy pytest

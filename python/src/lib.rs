@@ -1,6 +1,9 @@
 //! `outflank._native`: the library's API for Python. The package's Python files give the engine its
 //! keywords and its results their classes, and `_native.pyi` has the types.
 
+#[cfg(panic = "abort")]
+compile_error!("a panic would end the interpreter: build with `--profile wheel`");
+
 mod arguments;
 mod engine;
 mod errors;

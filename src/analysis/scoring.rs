@@ -57,7 +57,7 @@ impl Scoring<'_> {
     /// Fills in `rows`, and returns the nodes searched.
     fn run(&self, engine: &mut Engine, rows: &mut [Row]) -> Result<u64, EngineError> {
         // Otherwise the work would depend on which games this engine happened to get before.
-        engine.forget();
+        engine.clear_tables();
         let (mut nodes, mut played, mut estimated) = (0, None, rows.len());
         while estimated > 0 && self.takes_every_thread(&rows[estimated - 1]) {
             estimated -= 1;
@@ -136,7 +136,7 @@ impl Scoring<'_> {
         rows: &mut [Row],
         count: usize,
     ) -> Result<u64, EngineError> {
-        engines.iter_mut().for_each(Engine::forget);
+        engines.iter_mut().for_each(Engine::clear_tables);
         let mut nodes = 0;
         while let searches @ [_, ..] = &self.wanted(rows, count)[..]
             && !self.cancel.is_cancelled()
@@ -189,7 +189,7 @@ impl Scoring<'_> {
     ) -> Result<u64, EngineError> {
         let work = |engine: &mut Engine, &(index, search): &(usize, Search)| {
             if self.is_parallel() {
-                engine.forget();
+                engine.clear_tables();
             }
             self.search(engine, &rows[index], &self.request(&rows[index], search))
         };

@@ -26,6 +26,8 @@ impl Solver {
         cancel: &Cancel,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, EngineError> {
+        // Otherwise unpacking the weights would be on the first position's clock.
+        engine.prepare()?;
         let mut search = |position: &Position, goal, progress: &mut dyn FnMut(&Report)| {
             let watch = Stopwatch::cancelled_by(cancel);
             engine.search(position, &Request::strict(self.limits, goal), &watch, progress)

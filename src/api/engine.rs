@@ -155,7 +155,7 @@ impl Engine {
     /// # Ok::<(), outflank::Error>(())
     /// ```
     pub fn clear(&mut self) {
-        self.pool.iter_mut().chain([&mut self.main]).for_each(|each| each.engine.forget());
+        self.pool.iter_mut().chain([&mut self.main]).for_each(|each| each.engine.clear_tables());
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::count_up_to;
+use super::values::count_up_to;
 use super::{Failure, Files, Kind};
 use crate::engine::{MAX_THREADS, Settings};
 use crate::jobs::Shard;

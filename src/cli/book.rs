@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::batch::all_were_read;
-use super::options::{count_up_to, discs, seconds};
+use super::values::{count_up_to, discs, seconds};
 use super::{Failure, Files, Kind, Options};
 use crate::board::{Rules, Size};
 use crate::book::{Book, EdaxExport, Format, Tree};

@@ -1,11 +1,11 @@
 //! Where `tracing` events go: all of them to `--log`, and those that `RUST_LOG` picks to stderr.
 
 use std::fs::File;
-use std::io::{self};
+use std::io;
 use std::path::Path;
 
 use tracing::Subscriber;
-use tracing_subscriber::filter::{EnvFilter, LevelFilter};
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::fmt::{self, MakeWriter};
 use tracing_subscriber::prelude::*;
 use tracing_subscriber::registry::LookupSpan;
@@ -25,9 +25,10 @@ pub(super) const LOG: Kind = Kind {
 pub(super) fn start(log: Option<&Path>) -> Result<(), Failure> {
     let file = log.map(open).transpose()?;
     let to_file = file.map(|file| plain_lines(file).with_filter(LevelFilter::DEBUG));
-    let filter = std::env::var(EnvFilter::DEFAULT_ENV).ok().filter(|filter| !filter.is_empty());
-    let to_stderr =
-        filter.map(|filter| plain_lines(io::stderr).with_filter(EnvFilter::new(filter)));
+    // The variable may be meant for another program, so one that cannot be read is no error.
+    let filter = std::env::var("RUST_LOG").ok().filter(|filter| !filter.is_empty());
+    let filter = filter.and_then(|filter| filter.parse::<Targets>().ok());
+    let to_stderr = filter.map(|filter| plain_lines(io::stderr).with_filter(filter));
     if to_file.is_some() || to_stderr.is_some() {
         tracing_subscriber::registry().with(to_file).with(to_stderr).try_init()?;
     }
@@ -45,5 +46,5 @@ fn open(path: &Path) -> Result<File, Failure> {
 fn plain_lines<S: Subscriber + for<'a> LookupSpan<'a>>(
     writer: impl for<'a> MakeWriter<'a> + 'static,
 ) -> impl tracing_subscriber::Layer<S> {
-    fmt::layer().with_ansi(false).with_target(false).log_internal_errors(false).with_writer(writer)
+    fmt::layer().with_target(false).log_internal_errors(false).with_writer(writer)
 }

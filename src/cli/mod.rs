@@ -19,6 +19,7 @@ mod solve;
 mod spellings;
 mod tournament;
 mod train;
+mod values;
 
 use std::ffi::OsString;
 

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
 use clap::value_parser;
 use encoding_rs::Encoding;
 use serde::Serialize;
 
+use super::values::{count_up_to, discs, encoding, seconds, tier};
 use super::{Failure, print_line};
 use crate::board::{Position, RuleSet, Rules, Size};
 use crate::book::{Book, BookError};
@@ -17,7 +17,7 @@ use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
 use crate::jobs::notice;
-use crate::kernel::{Cpu, CpuError};
+use crate::kernel::Cpu;
 use crate::record::{ReadError, Reader, parse_line};
 
 /// Each may stand before or after the subcommand.
@@ -193,34 +193,4 @@ impl Options {
     pub(super) fn print(&self, result: &(impl Display + Serialize)) -> Result<(), Failure> {
         if self.json { print_line(serde_json::to_string(result)?) } else { print_line(result) }
     }
-}
-
-/// Reads a whole number from 1 to `most`.
-pub(super) fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(1..=most as u64)
-}
-
-/// Reads a time. The limit keeps every deadline within the range of the system's clock.
-pub(super) fn seconds(text: &str) -> Result<Duration, String> {
-    number_up_to(1e7, "seconds", text).map(Duration::from_secs_f64)
-}
-
-pub(super) fn discs(text: &str) -> Result<f64, String> {
-    number_up_to(128.0, "discs", text)
-}
-
-fn number_up_to(most: f64, unit: &str, text: &str) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
-    number.ok_or_else(|| format!("expected a number of {unit} from 0 to {most}, such as 0.5"))
-}
-
-/// Knows the names that browsers do, and Windows' own for Japanese.
-fn encoding(name: &str) -> Result<&'static Encoding, &'static str> {
-    let name = name.to_lowercase().replace("cp932", "ms932").replace("latin-1", "latin1");
-    Encoding::for_label_no_replacement(name.as_bytes())
-        .ok_or("expected a name such as utf-8, utf-16le, shift_jis, gbk or windows-1252")
-}
-
-fn tier(text: &str) -> Result<Cpu, CpuError> {
-    Cpu::with_tier(text.parse()?)
 }

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use clap::value_parser;
 
-use super::options::count_up_to;
+use super::values::{between, count_up_to};
 use super::{Failure, Files, Kind, Options, print_line};
-use crate::board::{Position, RuleSet, Size};
+use crate::board::{Position, Size};
 use crate::eval::{Model, Weights};
 use crate::jobs::{Shard, notice};
-use crate::record::Reader;
 use crate::text::printable_path;
 use crate::train::{self, Games, Recipe, Samples, Schedule, TrainError};
 
@@ -51,7 +50,8 @@ enum Step {
     #[command(after_help = "Example:\n  outflank train validate positions.obf")]
     Validate {
         /// Positions near enough to the end to be solved
-        file: PathBuf,
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
     },
     /// Print positions from games as OBF, one from each game
     #[command(after_help = "Example:\n  outflank train positions games --empties 20")]
@@ -128,13 +128,6 @@ struct Fit {
     out: PathBuf,
 }
 
-fn between(least: f64, most: f64) -> impl Fn(&str) -> Result<f64, String> + Clone {
-    move |text| {
-        let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
-    }
-}
-
 const WEIGHTS: Kind = Kind { name: "a file of weights", starts: Weights::starts };
 
 impl Args {
@@ -149,7 +142,7 @@ impl Args {
             Step::Calibrate(Tune { games, out, .. }) | Step::Order(Tune { games, out, .. }) => {
                 files.reading(games).amending(weights).writing("--out", Some(out), WEIGHTS)
             }
-            Step::Validate { file } => files.reading([file]).reading(weights),
+            Step::Validate { files: inputs } => files.reading(inputs).reading(weights),
             Step::Positions { games, .. } => files.reading(games).reading(weights),
         }
     }
@@ -191,8 +184,11 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             after.order = train::fit_order(games, before, (args.count, seed), machine)?;
             Ok(())
         }),
-        Step::Validate { file } => {
-            let positions = unfinished_positions(&file, rules.size)?;
+        Step::Validate { files } => {
+            let mut positions = Vec::new();
+            for file in &files {
+                positions.extend(unfinished_positions(file, &options.with_rules(rules))?);
+            }
             let weights = Arc::new(weights(options, false)?);
             options.print(&train::validate(&positions, &weights, machine)?)
         }
@@ -206,8 +202,9 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 }
 
 /// A finished game needs no evaluation, and would count as a perfect one.
-fn unfinished_positions(file: &Path, size: Size) -> Result<Vec<Position>, Failure> {
-    let mut positions = Reader::open(file, Some(size), RuleSet::default())?
+fn unfinished_positions(file: &Path, options: &Options) -> Result<Vec<Position>, Failure> {
+    let mut positions = options
+        .reader(file)?
         .map(|entry| entry.map(|entry| entry.record.game().position()))
         .collect::<Result<Vec<_>, _>>()?;
     positions.retain(|position| !position.is_over());

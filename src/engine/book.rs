@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::choice::RandomChoice;
-use super::player::Progress;
+use super::search::Progress;
 use super::{Engine, EngineError, Request};
 use crate::board::{Bitboard, Color, Position};
 use crate::book::{Continuation, Entry};

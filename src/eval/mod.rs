@@ -9,7 +9,7 @@ mod linear;
 mod network;
 pub(crate) mod patterns;
 mod probcut;
-pub(crate) mod proof;
+pub(crate) mod proof_order;
 mod score;
 #[cfg(test)]
 pub(crate) mod tests;

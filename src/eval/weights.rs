@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::patterns::Features;
-use super::proof::ProofOrder;
+use super::proof_order::ProofOrder;
 use super::{DISC, Layout, Linear, Network, ProbCutModel, Score, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
@@ -234,6 +234,7 @@ fn embedded_file(size: Size) -> &'static [u8] {
 }
 
 /// A position halfway to its score.
+#[derive(Clone, Copy)]
 pub(crate) enum PendingEval {
     Scored(i32),
     Read { features: Features, sign: i32 },

@@ -10,13 +10,13 @@ use super::archive::{Archive, ArchiveError};
 use super::client::Client;
 use super::command::Command;
 use super::connection::{Connection, ConnectionError, PATIENCE};
+use super::engine_thread::EngineThread;
 use super::event::Event;
 use super::framing::Frame;
 use super::message::Message;
 use super::parse;
 use super::policy::Policy;
 use super::screen::Screen;
-use super::thinker::Thinker;
 use crate::engine::{Engine, EngineError};
 use crate::jobs::Signals;
 use crate::text::printable;
@@ -62,7 +62,7 @@ pub(crate) fn run(
     let mut session = Session {
         client: Client::new(account.clone(), policy, archive, Instant::now()),
         account,
-        thinker: Thinker::new(engine),
+        engine_thread: EngineThread::new(engine),
         screen,
         pause: FIRST_PAUSE,
     };
@@ -84,7 +84,7 @@ pub(crate) fn run(
 struct Session {
     account: Account,
     client: Client,
-    thinker: Thinker,
+    engine_thread: EngineThread,
     screen: Screen,
     pause: Duration,
 }
@@ -152,7 +152,8 @@ impl Session {
             {
                 return Exit::Lost(cause);
             }
-            self.thinker.turn_to(self.client.task(now), |task| self.client.request(task, now));
+            self.engine_thread
+                .turn_to(self.client.task(now), |task| self.client.request(task, now));
             let has_moved =
                 self.client.out.events.iter().any(|it| matches!(it, Event::Move { .. }));
             if has_moved || now >= logged_in + STABLE {
@@ -169,7 +170,7 @@ impl Session {
                     }
                     Err(cause) => return Exit::Lost(cause),
                 },
-                searched = self.thinker.next() => match searched {
+                searched = self.engine_thread.next() => match searched {
                     Ok(Some((task, report))) => self.client.searched(task, &report, Instant::now()),
                     Ok(None) => {}
                     Err(error) => return Exit::Ended(Err(error.into())),
@@ -199,7 +200,7 @@ impl Session {
     }
 
     fn disconnect(&mut self) {
-        self.thinker.cancel();
+        self.engine_thread.cancel();
         self.client.disconnected();
         self.show(Instant::now());
     }

@@ -28,7 +28,7 @@ mod running;
 mod client;
 mod screen;
 
-mod thinker;
+mod engine_thread;
 
 mod event_loop;
 

@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use super::event::{Event, minutes};
 use super::game::LiveGame;
 use super::running::Match;
-use crate::jobs::picture;
+use crate::jobs::diagram;
 use crate::text::printable;
 
 const QUEUE: usize = 10_000;
@@ -134,7 +134,7 @@ pub(super) fn boards(shown: &Match, now: Instant, in_colour: bool) -> String {
 fn column(game: &LiveGame, thinking: Option<Duration>, in_colour: bool) -> Vec<String> {
     let position = game.position();
     let latest = game.record.game().moves().last().and_then(|played| played.square());
-    let mut lines = Vec::from_iter(picture(&position, latest, in_colour).lines().map(String::from));
+    let mut lines = Vec::from_iter(diagram(&position, latest, in_colour).lines().map(String::from));
     for seat in game.seats() {
         let used = thinking.filter(|_| seat.color.is_none_or(|color| color == position.side()));
         let left = minutes(seat.clock.main.saturating_sub(used.unwrap_or_default()).as_secs_f64());

@@ -114,10 +114,10 @@ impl PatternIndexer {
 
 #[inline(always)]
 pub(super) fn join(long: [u16; LONG], short: [u16; SHORT], binary: [u64; 2]) -> [u16; NUMBERS] {
-    let mut numbers = [0; NUMBERS];
-    numbers[..LONG].copy_from_slice(&long);
-    numbers[LONG..][..SHORT].copy_from_slice(&short);
-    numbers[LONG + SHORT..].copy_from_slice(bytemuck::cast_slice(&binary));
+    let (mut numbers, binary): (_, [u16; 8]) = ([0; NUMBERS], bytemuck::cast(binary));
+    *numbers.first_chunk_mut().unwrap() = long;
+    *numbers[LONG..].first_chunk_mut().unwrap() = short;
+    *numbers.last_chunk_mut().unwrap() = binary;
     numbers
 }
 

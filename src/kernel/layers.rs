@@ -80,5 +80,9 @@ pub(super) fn dense(inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN
             }
         }
     }
-    std::array::from_fn(|unit| wide[4 * unit..4 * unit + 4].iter().sum())
+    let mut units = [0; HIDDEN];
+    for lane in 0..4 * HIDDEN {
+        units[lane / 4] += wide[lane];
+    }
+    units
 }

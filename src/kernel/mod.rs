@@ -2,7 +2,7 @@
 //!
 //! A tier is a zero-sized token that only CPU detection can create, so holding
 //! one proves that its instructions exist. This is the only module that may use
-//! `unsafe`: for intrinsics, and for pages of memory.
+//! `unsafe`: for intrinsics, for pages of memory, and for lists that start unwritten.
 #![allow(unsafe_code)]
 // Iterator adapters are not always inlined, and then lose the tier's instructions.
 #![allow(clippy::needless_range_loop)]
@@ -17,6 +17,7 @@ mod indexer;
 mod lanes;
 mod last_move;
 mod layers;
+mod list;
 mod mapped;
 #[cfg(target_arch = "aarch64")]
 mod neon;
@@ -35,6 +36,7 @@ pub(crate) use last_move::last_flip_count;
 pub(crate) use layers::{
     CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
 };
+pub(crate) use list::StackList;
 pub(crate) use mapped::MappedPages;
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch, within_memory};
 pub(crate) use portable::Portable;
@@ -79,8 +81,11 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// `sum + terms * factor`, for training. It is never fused, so that every tier rounds alike.
     #[inline(always)]
-    fn add_scaled(self, sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
-        std::array::from_fn(|lane| sum[lane] + terms[lane] * factor)
+    fn add_scaled(self, mut sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
+        for lane in 0..16 {
+            sum[lane] += terms[lane] * factor;
+        }
+        sum
     }
 
     /// The squares where `player` can move on an 8x8 board.

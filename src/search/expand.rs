@@ -1,12 +1,10 @@
 //! Making and evaluating the children of a node.
 
-use arrayvec::ArrayVec;
-
 use super::node::{Children, MOST_MOVES, Node};
 use super::threads::{Context, Worker};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::{PendingEval, Score};
-use crate::kernel::enter;
+use crate::kernel::{StackList, enter};
 
 impl<V: Variant> Worker<'_, V> {
     /// Evaluates `board`, which a move on `square` led to.
@@ -43,7 +41,7 @@ impl<V: Variant> Worker<'_, V> {
             #[inline(always)]
             |(worker, children), board, (moves, in_table)| {
                 let (variant, Context { table, weights, .. }) = (worker.variant, worker.context);
-                let mut pending = ArrayVec::<PendingEval, MOST_MOVES>::new();
+                let mut pending = StackList::<PendingEval, MOST_MOVES>::new();
                 for square in squares(moves) {
                     let board = variant.child(board, square);
                     if in_table {

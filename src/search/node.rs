@@ -1,9 +1,8 @@
 //! Positions as the upper layers of the search pass them around.
 
-use arrayvec::ArrayVec;
-
 use crate::board::{Bitboard, Board, Square};
 use crate::eval::Score;
+use crate::kernel::StackList;
 
 /// A position with what its parent worked out while ordering it.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +35,7 @@ impl Node {
 /// Set-up positions can have far more moves than games do.
 pub(super) const MOST_MOVES: usize = 64;
 
-pub(super) type Children = ArrayVec<Node, MOST_MOVES>;
+pub(super) type Children = StackList<Node, MOST_MOVES>;
 
 /// Lists are short, so insertion beats anything cleverer.
 #[inline(always)]

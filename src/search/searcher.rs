@@ -51,7 +51,7 @@ impl Searcher {
     }
 
     /// Empties the tables.
-    pub(crate) fn forget(&mut self) {
+    pub(crate) fn clear_tables(&mut self) {
         if self.rules.take().is_some() {
             self.table.clear();
             self.thread_data.iter_mut().for_each(ThreadData::clear);
@@ -63,7 +63,7 @@ impl Searcher {
         if self.rules == Some(rules) {
             return;
         }
-        self.forget();
+        self.clear_tables();
         self.rules = Some(rules);
         let weights = self.preferred.or_built_in(rules);
         if !Arc::ptr_eq(&weights, &self.weights) {
@@ -95,7 +95,7 @@ impl Searcher {
         alpha: i32,
         monitor: &dyn Monitor,
     ) -> (bool, u64) {
-        self.forget();
+        self.clear_tables();
         self.switch_to(rules);
         let shared = &SearchShared::new(&self.stacks[..1], &Plan::SOLVE, monitor);
         let context =

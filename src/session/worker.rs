@@ -138,7 +138,7 @@ impl EngineThread {
             }
             Task::Configure(settings) => return Ok(engine.configure(settings).map(|()| None)?),
             Task::ClearHash => {
-                engine.forget();
+                engine.clear_tables();
                 return Ok(None);
             }
         };

@@ -2,7 +2,7 @@
 
 use super::Settings;
 use super::schedule::{Schedule, ScheduledGame};
-use super::stats::{Evidence, PairResult, Sprt, Verdict};
+use super::stats::{PairResult, Sprt, SprtState, Verdict};
 use super::totals::{EngineTotals, PairingTotals, Totals, half_points};
 use super::verify::verify;
 use crate::board::Color;
@@ -24,7 +24,7 @@ pub(super) struct Standings {
     results: Vec<Option<GameResult>>,
     /// The test takes pairs in the order of the schedule, not as they finish. Its verdict then
     /// depends neither on how long games last nor on how they are shared out.
-    evidence: Evidence,
+    evidence: SprtState,
     pairs_weighed: u64,
 }
 
@@ -36,7 +36,7 @@ impl Standings {
             engines: settings.engines.iter().map(|it| EngineTotals::named(&it.name)).collect(),
             pairings: schedule.pairings.iter().map(pairing).collect(),
         };
-        let (settings, evidence) = (settings.clone(), Evidence::default());
+        let (settings, evidence) = (settings.clone(), SprtState::default());
         Self { settings, schedule, totals, results: Vec::new(), evidence, pairs_weighed: 0 }
     }
 
@@ -98,9 +98,9 @@ impl Standings {
     }
 
     /// The state of `test` after each finished pair, passing over any gaps, up to its verdict.
-    pub(super) fn weigh(&self, test: Sprt) -> impl Iterator<Item = Evidence> {
+    pub(super) fn weigh(&self, test: Sprt) -> impl Iterator<Item = SprtState> {
         let pairs = (0..self.results.len() as u64 / 2).filter_map(|pair| self.pair_result(pair));
-        pairs.scan(Evidence::default(), move |evidence, pair| {
+        pairs.scan(SprtState::default(), move |evidence, pair| {
             (evidence.verdict == Verdict::Undecided).then(|| {
                 test.weigh(evidence, pair);
                 *evidence

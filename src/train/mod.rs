@@ -1,12 +1,12 @@
 //! Learning the evaluation from self-play. `docs/training.md` describes the method.
 
-mod archive;
 mod baseline;
 mod batch;
 mod calibrate;
 mod error;
 mod fit;
 mod float_network;
+mod game_folder;
 mod head;
 mod least_squares;
 mod order;

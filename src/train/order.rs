@@ -10,7 +10,7 @@ use super::teacher::Teacher;
 use super::validate::{estimate, search_each};
 use super::{Games, TrainError, pick_positions};
 use crate::board::{Board, Position, Rules, Variant, squares};
-use crate::eval::proof::{BANDS, Candidate, ProofOrder, TRAITS};
+use crate::eval::proof_order::{BANDS, Candidate, ProofOrder, TRAITS};
 use crate::eval::{Score, Weights};
 use crate::kernel::Cpu;
 

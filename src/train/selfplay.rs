@@ -8,8 +8,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::TrainError;
-use super::archive::Archive;
 use super::batch::{Recipe, Turn};
+use super::game_folder::GameFolder;
 use super::teacher::Teacher;
 use crate::board::{Move, Position, Square};
 use crate::engine::Request;
@@ -47,14 +47,14 @@ pub(crate) fn generate(
     shard: Shard,
     machine: (Cpu, usize),
 ) -> Result<u64, TrainError> {
-    let mut archive = Archive::open(folder, recipe, any_seed, games)?;
-    let missing = archive.missing(shard)?;
+    let mut batches = GameFolder::open(folder, recipe, any_seed, games)?;
+    let missing = batches.missing(shard)?;
     let total = missing.iter().map(|(_, numbers)| numbers.end - numbers.start).sum();
     let bar = progress_bar(Some(total), "games");
     let teachers = Teacher::for_each_thread(weights, machine, TABLE_MIB);
     let play_game = |teacher: &mut Teacher, (seed, number): (u64, u64)| {
         // A game depends on its number alone, not on what this thread played before.
-        teacher.forget();
+        teacher.clear_tables();
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(number);
         (number, play(teacher, recipe, &mut rng))
@@ -63,7 +63,7 @@ pub(crate) fn generate(
         missing.into_iter().flat_map(|(seed, numbers)| numbers.map(move |number| (seed, number)));
     run_in_order(teachers?, missing, play_game, |(number, game)| {
         bar.inc(1);
-        archive.add(number, game)
+        batches.add(number, game)
     })?;
     Ok(total)
 }

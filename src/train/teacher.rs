@@ -26,8 +26,8 @@ impl Teacher {
         engines.map(|mut engine| engine.prepare().map(|()| Self(engine))).collect()
     }
 
-    pub(super) fn forget(&mut self) {
-        self.0.forget();
+    pub(super) fn clear_tables(&mut self) {
+        self.0.clear_tables();
     }
 
     pub(super) fn search(&mut self, position: &Position, request: &Request) -> Report {

@@ -116,7 +116,7 @@ pub(super) fn search_each<T: Send>(
     let (bar, mut results) = (progress_bar(Some(positions.len() as u64), "positions"), Vec::new());
     let teachers = Teacher::for_each_thread(weights, machine, TABLE_MIB);
     let afresh = |teacher: &mut Teacher, position| {
-        teacher.forget();
+        teacher.clear_tables();
         work(teacher, position)
     };
     run_in_order::<_, _, _, TrainError>(teachers?, positions.iter(), afresh, |result| {

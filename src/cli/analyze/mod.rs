@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use clap::value_parser;
 
 use super::batch::{BatchArgs, all_input_was_good};
-use super::options::count_up_to;
+use super::values::count_up_to;
 use super::{Failure, Files, Kind, Options};
 use crate::analysis::default_level;
 use crate::jobs::batch::{Input, Reading};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::times;
-use crate::cli::options::{count_up_to, seconds};
+use crate::cli::values::{count_up_to, seconds};
 use crate::cli::{Files, Options};
 use crate::record::match_folder::TimeLimit;
 use crate::store::{Seconds, Text};

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::cli::options::seconds;
+use crate::cli::values::seconds;
 use crate::record::match_folder::TimeLimit;
 use crate::store::Seconds;
 

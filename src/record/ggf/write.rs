@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use arrayvec::ArrayVec;
-
 use super::OWN_PLACE;
 use crate::board::{Color, Move};
+use crate::kernel::StackList;
 use crate::record::{Ending, Note, Player, Record};
 use crate::text::is_unprintable;
 
@@ -119,7 +118,7 @@ pub(super) fn push_decimal(out: &mut String, value: f64, places: usize) {
     if value < 0.0 && scaled > 0 {
         out.push('-');
     }
-    let mut backwards = ArrayVec::<u8, 24>::new();
+    let mut backwards = StackList::<u8, 24>::new();
     while scaled > 0 || backwards.len() <= places + 1 {
         if backwards.len() == places {
             backwards.push(b'.');
@@ -127,7 +126,7 @@ pub(super) fn push_decimal(out: &mut String, value: f64, places: usize) {
         backwards.push(b'0' + (scaled % 10) as u8);
         scaled /= 10;
     }
-    out.extend(backwards.into_iter().rev().map(char::from));
+    out.extend(backwards.iter().rev().copied().map(char::from));
 }
 
 /// GGF has no escapes, so whatever could end a tag, a game or a line is replaced.

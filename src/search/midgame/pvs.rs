@@ -213,7 +213,10 @@ impl<V: Variant> Worker<'_, V> {
         let before = self.all_nodes();
         let mut best = -self.pv_search(&children[0], (-beta, -alpha), depth - 1)?;
         let first_nodes = self.all_nodes() - before;
-        let mut rest: Children = children[1..].iter().copied().collect();
+        let mut rest = Children::new();
+        for &child in &children[1..] {
+            rest.push(child);
+        }
         while best < beta && !rest.is_empty() {
             let bar = best.max(alpha);
             let so_far = NodeResult { failed: children[0].square.bit(), ..NodeResult::NONE };

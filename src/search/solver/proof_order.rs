@@ -3,13 +3,11 @@
 //! The first move nearly always succeeds, so what matters is the size of its proof. Small problems
 //! evaluate only the moves that could be cheapest. Large ones look ahead at each one's proof.
 
-use arrayvec::ArrayVec;
-
 use super::proof_cost::{breadth, cost};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
-use crate::eval::proof::Candidate;
+use crate::eval::proof_order::Candidate;
 use crate::eval::{PendingEval, Score};
-use crate::kernel::enter;
+use crate::kernel::{StackList, enter};
 use crate::search::counters::Counter;
 use crate::search::node::{Children, MOST_MOVES, Node, sort};
 use crate::search::params;
@@ -47,7 +45,7 @@ impl<V: Variant> Worker<'_, V> {
         // still cost less, and the second round takes those.
         let (mut listed, mut least, mut best) = (0, f32::MAX, expected);
         for _ in 0..2 {
-            let (first, mut pending) = (listed, ArrayVec::<PendingEval, MOST_MOVES>::new());
+            let (first, mut pending) = (listed, StackList::<PendingEval, MOST_MOVES>::new());
             for index in first..children.len() {
                 let is_narrow = breadth(variant, children[index].moves) <= width_limit;
                 children.swap(index, listed);
@@ -150,7 +148,7 @@ impl<V: Variant> Worker<'_, V> {
             nodes /= params::lookahead_factor();
             let goes_on = nodes >= params::lookahead_nodes();
             let reach = if goes_on { params::lookahead_stay_percent() / 100.0 } else { 1.0 };
-            let (mut limit, mut costs) = (f32::INFINITY, ArrayVec::<f32, MOST_MOVES>::new());
+            let (mut limit, mut costs) = (f32::INFINITY, StackList::<f32, MOST_MOVES>::new());
             for index in 0..rivals {
                 let cost = self.proof_size(&children[index], threshold, depth, limit)?;
                 let place = costs.partition_point(|&other| other <= cost);
@@ -193,7 +191,7 @@ impl<V: Variant> Worker<'_, V> {
         limit: f32,
     ) -> Result<f32, Stopped> {
         self.checkpoint()?;
-        let (table, mut replies) = (self.context.table, ArrayVec::<Board, MOST_MOVES>::new());
+        let (table, mut replies) = (self.context.table, StackList::<Board, MOST_MOVES>::new());
         for square in squares(node.moves) {
             let board = self.variant.child(node.board, square);
             table.prefetch(board);
@@ -203,7 +201,7 @@ impl<V: Variant> Worker<'_, V> {
             replies.push(node.board.passed());
         }
         let mut total = 0.0;
-        for &board in &replies {
+        for &board in replies.iter() {
             let proven = Draft::endgame(self.empties(board), Selectivity::EXACT);
             total += match table.probe(board).and_then(|entry| entry.settles(proven, threshold)) {
                 Some(bound) if bound > threshold => 0.0,

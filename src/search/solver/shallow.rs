@@ -1,18 +1,16 @@
 //! The solver's middle layer: problems too small to repay the shared table or the evaluation.
 
-use arrayvec::ArrayVec;
-
 use super::parity::{odd_quarters, quarter};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
-use crate::eval::proof;
-use crate::kernel::{Kernel, enter};
+use crate::eval::proof_order;
+use crate::kernel::{Kernel, StackList, enter};
 use crate::search::bound::{Bound, Discs};
 use crate::search::counters::Counter;
 use crate::search::params;
 use crate::search::threads::Worker;
 
 /// This layer takes every position with up to this many empties. It has room for 15.
-pub(in crate::search) const MOST_EMPTIES: u8 = proof::BANDS[0] - 1;
+pub(in crate::search) const MOST_EMPTIES: u8 = proof_order::BANDS[0] - 1;
 
 impl<V: Variant> Worker<'_, V> {
     /// Tests whether the score is above `alpha`.
@@ -145,7 +143,7 @@ impl<V: Variant> Worker<'_, V> {
         let remembered = known.best().map_or(0, Square::bit);
         // A rank carries its square and its place in `children` in its low bits.
         let (mut ranks, mut next) = ([u32::MAX; 16], u32::MAX);
-        let mut children = ArrayVec::<(Bitboard, Bitboard), 16>::new();
+        let mut children = StackList::<(Bitboard, Bitboard), 16>::new();
         for square in squares(moves) {
             let flips = variant.flips(board, square);
             let child = board.with_move(square, flips);

@@ -260,9 +260,10 @@ impl TranspositionTable {
             || (!second.holds(board) && worth(first.entry()) < worth(second.entry()));
         let slot = if take_first { first } else { second };
         let entry = Entry { generation: self.generation, ..entry };
-        slot.edit(|| {
-            slot.set(board, if slot.holds(board) { entry.merged(slot.entry()) } else { entry })
-        });
+        slot.edit(
+            #[inline(always)]
+            || slot.set(board, if slot.holds(board) { entry.merged(slot.entry()) } else { entry }),
+        );
     }
 }
 

@@ -133,7 +133,7 @@ fn every_move_and_every_outcome_is_right() {
             Vec::from_iter(scores.filter(|score| all.score().rounded() - score <= 4))
         };
         assert_eq!(good_scores(&near), good_scores(&all), "{position}");
-        searcher.forget();
+        searcher.clear_tables();
         let outcome = searcher.run(&position, &Plan { goal: Goal::OUTCOME, ..Plan::SOLVE });
         let (bound, score) = (outcome.score().rounded(), all.score().rounded());
         assert!(bound.signum() == score.signum() && bound.abs() <= score.abs(), "{position}");

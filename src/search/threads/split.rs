@@ -72,7 +72,7 @@ impl<V: Variant> Worker<'_, V> {
         let split = shared.split(id);
         {
             let mut work = split.work();
-            work.waiting.extend(children.iter().rev().copied());
+            children.iter().rev().for_each(|&child| work.waiting.push(child));
             (work.alpha, work.task, work.result, work.interrupted) = (alpha, task, result, false);
             shared.open(id, self.under, task.size());
         }

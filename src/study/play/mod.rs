@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError, Purpose, Request};
 use crate::game::{Certainty, Game, Limits, Stopwatch};
-use crate::jobs::picture;
+use crate::jobs::diagram;
 use crate::protocol::excerpt;
 use crate::record::{format_transcript, plain};
 use crate::search::{Goal, Report};
@@ -164,7 +164,7 @@ impl<W: Write> TerminalGame<W> {
 
     fn draw(&mut self) -> io::Result<()> {
         let latest = self.game.moves().filter_map(Move::square).last();
-        writeln!(self.output, "{}", picture(&self.game.position(), latest, self.in_colour))
+        writeln!(self.output, "{}", diagram(&self.game.position(), latest, self.in_colour))
     }
 
     fn conclude(&mut self) -> io::Result<()> {

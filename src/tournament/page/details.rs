@@ -16,7 +16,7 @@ pub(crate) struct Details {
     /// By name.
     pub(super) engines: HashMap<String, EngineDetails>,
     /// The furthest first.
-    pub(super) falls: Vec<Fall>,
+    pub(super) falls: Vec<ScoreDrop>,
 }
 
 #[derive(Default)]
@@ -28,7 +28,7 @@ pub(super) struct EngineDetails {
 }
 
 /// The furthest that an engine's score fell in one game. The result counts as its last score.
-pub(super) struct Fall {
+pub(super) struct ScoreDrop {
     pub(super) folder: String,
     pub(super) id: u64,
     pub(super) engine: String,
@@ -71,7 +71,7 @@ impl Details {
                     let scores = scores_of(game, side).map(|(_, at, it)| (at as f64, sign * it));
                     scores.chain(result.map(|result| (after_last_move(game), result))).collect()
                 });
-                let fall = Fall {
+                let fall = ScoreDrop {
                     folder: folder.into(),
                     id: game.id,
                     engine: engine.clone(),

@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::HtmlTable;
 use super::chart::{COLORS, Chart, Plot};
-use super::details::{Details, EngineDetails, Fall};
+use super::details::{Details, EngineDetails, ScoreDrop};
 use crate::tournament::standings::Standings;
 use crate::tournament::{Sprt, Summary};
 
@@ -24,7 +24,7 @@ pub(crate) struct ReportPage<'a> {
     llr: Option<(Sprt, Chart)>,
     margins: Vec<(&'a str, Chart)>,
     times: Chart,
-    falls: Vec<(&'a Fall, Chart)>,
+    falls: Vec<(&'a ScoreDrop, Chart)>,
 }
 
 struct RatingBar<'a> {
@@ -81,7 +81,7 @@ impl<'a> ReportPage<'a> {
     }
 
     /// The colours and names of the engine that fell and of its opponent.
-    fn keys<'b>(&self, fall: &'b Fall) -> [(usize, &'b str); 2] {
+    fn keys<'b>(&self, fall: &'b ScoreDrop) -> [(usize, &'b str); 2] {
         let color = |name| self.legend.iter().find(|key| key.1 == name).map_or(0, |key| key.0);
         let [own, other] = [&*fall.engine, &*fall.opponent].map(color);
         [
@@ -90,7 +90,7 @@ impl<'a> ReportPage<'a> {
         ]
     }
 
-    fn score_chart(&self, fall: &Fall) -> Chart {
+    fn score_chart(&self, fall: &ScoreDrop) -> Chart {
         let colors = self.keys(fall).map(|(color, _)| color);
         let series = colors.into_iter().zip(fall.scores.clone()).collect();
         Plot { description: "Scores by move", x_name: "move", series, levels: &[("", 0.0)] }.lines()

@@ -13,8 +13,8 @@ mod tests;
 pub(super) use margins::Margins;
 pub(super) use pairs::Pairs;
 pub(super) use ratings::ratings;
-pub(super) use sprt::{Evidence, PairResult, Verdict};
 pub(crate) use sprt::{Hypotheses, Sprt};
+pub(super) use sprt::{PairResult, SprtState, Verdict};
 
 /// The half-width of a 95% interval, in standard deviations.
 const Z_95: f64 = 1.959_963_984_540_054;

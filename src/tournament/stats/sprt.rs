@@ -69,7 +69,7 @@ pub(crate) struct PairResult {
 
 /// A test in progress.
 #[derive(Clone, Copy, Debug, Default, Serialize)]
-pub(crate) struct Evidence {
+pub(crate) struct SprtState {
     #[serde(skip)]
     pairs: Pairs,
     #[serde(skip)]
@@ -101,7 +101,7 @@ impl Sprt {
     }
 
     /// Adds a pair. A verdict is final: later pairs change nothing.
-    pub(crate) fn weigh(&self, evidence: &mut Evidence, pair: PairResult) {
+    pub(crate) fn weigh(&self, evidence: &mut SprtState, pair: PairResult) {
         if evidence.verdict != Verdict::Undecided {
             return;
         }

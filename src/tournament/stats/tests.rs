@@ -110,7 +110,7 @@ fn both_tests_err_as_often_as_they_promise() {
             [(0.0, Verdict::H1, test.alpha), (lead, Verdict::H0, test.beta)]
         {
             let verdict = |_| {
-                let mut evidence = Evidence::default();
+                let mut evidence = SprtState::default();
                 while evidence.verdict == Verdict::Undecided {
                     test.weigh(&mut evidence, simulated_pair(&mut rng, lead));
                 }
@@ -134,7 +134,7 @@ fn the_margin_test_keeps_its_rates_when_most_pairs_are_level() {
             [(0.0, Verdict::H1, test.alpha), (0.5, Verdict::H0, test.beta)]
         {
             let verdict = |_| {
-                let mut evidence = Evidence::default();
+                let mut evidence = SprtState::default();
                 while evidence.verdict == Verdict::Undecided {
                     let pair = match rng.random_bool(share) {
                         true => simulated_pair(&mut rng, lead / share),
@@ -155,7 +155,7 @@ fn the_margin_test_keeps_its_rates_when_most_pairs_are_level() {
 #[test]
 fn a_verdict_is_final() {
     let (test, mut evidence) =
-        (test_of(Hypotheses::Elo { elo0: 0.0, elo1: 100.0 }), Evidence::default());
+        (test_of(Hypotheses::Elo { elo0: 0.0, elo1: 100.0 }), SprtState::default());
     for half_points in [[4; 50], [0; 50]].concat() {
         test.weigh(&mut evidence, PairResult { half_points, discs: 0.0 });
     }

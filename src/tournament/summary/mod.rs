@@ -8,7 +8,7 @@ pub(super) use text::{Table, headline};
 
 use super::plan::Plan;
 use super::standings::Standings;
-use super::stats::{Estimate, Evidence, Margins, Pairs, Sprt, ratings};
+use super::stats::{Estimate, Margins, Pairs, Sprt, SprtState, ratings};
 use super::totals::{PairingTotals, Results, Totals};
 
 #[derive(Debug, Serialize)]
@@ -21,7 +21,7 @@ pub(crate) struct Summary {
     pairings: Vec<PairingRow>,
     pub(super) sprt: Option<Sprt>,
     #[serde(flatten)]
-    evidence: Option<Evidence>,
+    evidence: Option<SprtState>,
     pub(super) warnings: Vec<String>,
 }
 
@@ -154,7 +154,7 @@ impl Summary {
 
     pub(super) fn of_match(standings: &Standings, plan: &Plan) -> Self {
         let (totals, sprt) = (&standings.totals, standings.settings.sprt);
-        let is_rated = |_: &Evidence| !totals.pairings[0].is_void();
+        let is_rated = |_: &SprtState| !totals.pairings[0].is_void();
         Self {
             scheduled: Some(standings.schedule.games),
             seed: plan.openings.seed,

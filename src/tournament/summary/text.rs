@@ -6,7 +6,7 @@ use console::{Alignment, measure_text_width, pad_str};
 
 use super::{EngineRow, PairingRow, Summary, Tally};
 use crate::tournament::standings::Standings;
-use crate::tournament::stats::{Evidence, Verdict};
+use crate::tournament::stats::{SprtState, Verdict};
 
 /// Each row starts with its name, and goes on with figures.
 pub(crate) struct Table {
@@ -116,7 +116,7 @@ impl Summary {
         if let (Some(los), Some(nelo), Some(error)) = (los, nelo, nelo_error) {
             lines.push(format!("LOS {}, normalised Elo {nelo:+.1} ±{error:.1}", percent(*los)));
         }
-        if let Some((test, Evidence { llr, verdict, .. })) = self.sprt.zip(self.evidence) {
+        if let Some((test, SprtState { llr, verdict, .. })) = self.sprt.zip(self.evidence) {
             let verdict = match verdict {
                 Verdict::Undecided => "undecided",
                 Verdict::H0 => "H0 accepted",

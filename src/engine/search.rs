@@ -87,9 +87,9 @@ impl Engine {
     }
 
     /// Empties the tables, so that a search repeats node for node.
-    pub(crate) fn forget(&mut self) {
+    pub(crate) fn clear_tables(&mut self) {
         self.hint = None;
-        self.searcher.iter_mut().for_each(Searcher::forget);
+        self.searcher.iter_mut().for_each(Searcher::clear_tables);
     }
 
     /// Frees the tables, until the next search makes them again.

@@ -13,7 +13,7 @@ const WHITE: u8 = 231;
 
 /// With `latest`, the square of the previous move, and the legal moves marked. Without colour the
 /// discs are letters, since a filled circle is white in one terminal and black in another.
-pub(crate) fn picture(position: &Position, latest: Option<Square>, in_colour: bool) -> String {
+pub(crate) fn diagram(position: &Position, latest: Option<Square>, in_colour: bool) -> String {
     let width = position.rules().size.width();
     let cell = |square: Square| {
         let (letter, symbol, foreground) = match position.disc_at(square) {
@@ -53,7 +53,7 @@ mod tests {
         let square = "b1".parse().unwrap();
         let start = Position::start(Rules { size: Size::Four, ..Rules::STANDARD });
         let [plain, coloured] = [false, true].map(|in_colour| {
-            picture(&start.play(Move::Place(square)).unwrap(), Some(square), in_colour)
+            diagram(&start.play(Move::Place(square)).unwrap(), Some(square), in_colour)
         });
         let rows =
             "\n    a  b  c  d\n 1  * (X) *  .\n 2  .  X  X  .\n 3  *  X  O  .\n 4  .  .  .  .";

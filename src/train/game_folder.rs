@@ -14,7 +14,7 @@ const GAMES_PER_BATCH: u64 = 1000;
 const BETWEEN_SAVES: Duration = Duration::from_secs(30);
 
 /// Games are numbered from 0 through all batches.
-pub(super) struct Archive<'a> {
+pub(super) struct GameFolder<'a> {
     folder: &'a Path,
     recipe: Recipe,
     /// Whether a batch that has been started keeps whatever seed it has.
@@ -25,7 +25,7 @@ pub(super) struct Archive<'a> {
     next_save: Instant,
 }
 
-impl<'a> Archive<'a> {
+impl<'a> GameFolder<'a> {
     pub(super) fn open(
         folder: &'a Path,
         recipe: Recipe,
@@ -89,12 +89,12 @@ mod tests {
     fn an_interruption_loses_only_the_games_since_the_last_save() {
         let folder = tempfile::tempdir().unwrap();
         let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
-        let open = || Archive::open(folder.path(), recipe, false, 1200).unwrap();
-        let mut archive = open();
+        let open = || GameFolder::open(folder.path(), recipe, false, 1200).unwrap();
+        let mut batches = open();
         for number in 0..3 {
             let wait = if number == 1 { Duration::ZERO } else { 1000 * BETWEEN_SAVES };
-            archive.next_save = Instant::now() + wait;
-            archive.add(number, Vec::new()).unwrap();
+            batches.next_save = Instant::now() + wait;
+            batches.add(number, Vec::new()).unwrap();
         }
         assert_eq!(open().missing(Shard::default()).unwrap(), [(1, 2..1000), (1, 1000..1200)]);
     }

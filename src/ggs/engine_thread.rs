@@ -8,7 +8,7 @@ use crate::game::{Cancel, Stopwatch};
 use crate::search::Report;
 
 /// The one engine, and so the one table, that serves every game.
-pub(super) struct Thinker {
+pub(super) struct EngineThread {
     idle: Option<Engine>,
     search: Option<Search>,
 }
@@ -19,7 +19,7 @@ struct Search {
     thread: JoinHandle<(Engine, Result<Report, EngineError>)>,
 }
 
-impl Thinker {
+impl EngineThread {
     pub(super) fn new(engine: Engine) -> Self {
         Self { idle: Some(engine), search: None }
     }
