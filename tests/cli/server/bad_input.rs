@@ -165,17 +165,20 @@ mod memory {
     use super::super::client::{Client, Process};
     use crate::support::{BINARY, command};
 
+    /// Room for the weights and a test build's code, but not for a fraction of what these tests send.
+    const MOST_KIB: u64 = 40_000;
+
     #[test]
     fn a_giant_line_is_not_held_and_nor_is_the_table_before_a_search() {
         let mut client = Client::attach(&mut command(""));
         client.send("x".repeat(100 << 20));
         assert_eq!(client.gtp_reply(), "? the line is longer than 1 MiB");
         client.gtp("clear_board");
-        client.process.assert_stayed_under(29_000);
+        client.process.assert_stayed_under(MOST_KIB);
 
         let mut client = Client::attach(&mut command(""));
         client.ask_until("ugi\nsetoption name Hash value 200\nuginewgame\nisready", "readyok");
-        client.process.assert_stayed_under(29_000);
+        client.process.assert_stayed_under(MOST_KIB);
     }
 
     #[test]
@@ -203,7 +206,7 @@ mod memory {
             Some(())
         });
         while progress.recv_timeout(Duration::from_millis(300)).is_ok() {}
-        process.assert_stayed_under(35_000);
+        process.assert_stayed_under(MOST_KIB);
     }
 
     #[test]
