@@ -6,6 +6,7 @@ mod bench;
 mod book;
 mod completions;
 mod convert;
+mod explore;
 mod failure;
 mod files;
 mod ggs;
@@ -52,6 +53,7 @@ Examples:
 enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
+    Explore(explore::Args),
     Solve(solve::Args),
     Book(book::Args),
     Convert(convert::Args),
@@ -71,6 +73,7 @@ impl Cli {
             None => self.server.files(),
             Some(Command::Play(_)) => Files::default().reading(["-"]),
             Some(Command::Analyze(args)) => args.files(),
+            Some(Command::Explore(args)) => args.files(),
             Some(Command::Solve(args)) => args.files(),
             Some(Command::Book(args)) => args.files(),
             Some(Command::Convert(args)) => args.files(),
@@ -94,6 +97,7 @@ impl Cli {
             None => serve::run(self.server, &self.options),
             Some(Command::Play(args)) => play::run(args, &self.options),
             Some(Command::Analyze(args)) => analyze::run(args, &self.options),
+            Some(Command::Explore(args)) => explore::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Book(args)) => book::run(args, &self.options),
             Some(Command::Convert(args)) => convert::run(args, &self.options),

@@ -2,10 +2,8 @@
 
 use std::io::{self, ErrorKind};
 
-use clap::ValueEnum;
-
+use super::values::Side;
 use super::{Failure, Options};
-use crate::board::Color;
 use crate::engine::Engine;
 use crate::study::play::{Keyboard, PlayError, TerminalGame};
 
@@ -22,12 +20,6 @@ pub(super) struct Args {
     position: Option<String>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Side {
-    Black,
-    White,
-}
-
 const EXAMPLES: &str = "\
 Examples:
   outflank play --skill 3
@@ -38,11 +30,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let game = options.game(args.position.as_deref())?;
     let terminal_game = TerminalGame {
         engine: Engine::new(options.with_rules(game.position().rules()).settings_for_play()?),
-        person: match args.side {
-            Some(Side::Black) => Color::Black,
-            Some(Side::White) => Color::White,
-            None => game.position().side(),
-        },
+        person: args.side.map_or(game.position().side(), Into::into),
         game,
         in_colour: console::colors_enabled(),
         keyboard: Keyboard::listen()?,

@@ -5,7 +5,23 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use encoding_rs::Encoding;
 
+use crate::board::Color;
 use crate::kernel::{Cpu, CpuError};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum Side {
+    Black,
+    White,
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        match side {
+            Side::Black => Self::Black,
+            Side::White => Self::White,
+        }
+    }
+}
 
 /// Reads a whole number from 1 to `most`.
 pub(super) fn count_up_to(most: usize) -> RangedU64ValueParser<usize> {

@@ -193,6 +193,11 @@ impl Record {
         self.result.or_else(on_board)
     }
 
+    /// The year of its date, however that is written.
+    pub(crate) fn year(&self) -> Option<u16> {
+        super::time::year(&self.date)
+    }
+
     /// The starting clock of `color`, less the times noted with its moves.
     pub(crate) fn clock(&self, color: Color) -> Option<Clock> {
         let mut clock = self.player(color).clock?;

@@ -25,3 +25,28 @@ pub(super) fn split_timestamp(date: &str) -> Option<(&str, &str)> {
     let (day, time) = date.strip_suffix(" UTC")?.split_once(' ')?;
     (day.matches('-').count() == 2).then_some((day, time))
 }
+
+/// From the first number that has four digits, is a day as `20260131`, or counts seconds since 1970.
+pub(super) fn year(date: &str) -> Option<u16> {
+    date.split(|letter: char| !letter.is_ascii_digit()).find_map(|digits| match digits.len() {
+        4 | 8 => digits[..4].parse().ok().filter(|&year| year > 0),
+        9 | 10 => {
+            let instant = jiff::Timestamp::from_second(digits.parse().ok()?).ok()?;
+            jiff::tz::Offset::UTC.to_datetime(instant).year().try_into().ok()
+        }
+        _ => None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_year_is_found_in_each_spelling_of_a_date() {
+        for date in
+            ["2003", "2003.??.??", "31/01/2003", "Apr 1 12:00:00 2003", "20030131", "1050000000"]
+        {
+            assert_eq!(super::year(date), Some(2003), "{date}");
+        }
+        assert_eq!(["", "????.??.??", "0000.00.00", "1/2/03"].map(super::year), [None; 4]);
+    }
+}

@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod book;
 mod convert;
+mod explore;
 mod ggs;
 mod layers;
 mod options;
