@@ -1,5 +1,6 @@
 //! The work behind the smaller subcommands.
 
+pub(crate) mod balanced;
 pub(crate) mod bench;
 pub(crate) mod book;
 pub(crate) mod convert;

@@ -18,7 +18,7 @@ fn a_whole_game_ends_with_a_transcript_that_analyze_reads() {
     let squares = (1..=8).flat_map(|row| ('a'..='h').map(move |column| format!("{column}{row}\n")));
     let typed = String::from_iter(squares).repeat(60);
     for (args, sign) in [("--level 2", 1), ("--side white --skill 0 --seed 1 --size 6", -1)] {
-        let screen = play(args, &typed);
+        let screen = play(&format!("{args} --no-review"), &typed);
         let game = &run(&format!("analyze -l 1 --json -- '{}'", transcript(&screen))).json()[0];
         assert_eq!(game["finished"], true);
         let result = match sign * game["margin"].as_i64().unwrap() {
@@ -26,6 +26,7 @@ fn a_whole_game_ends_with_a_transcript_that_analyze_reads() {
             margin @ 1.. => format!("You win by {margin}."),
             margin => format!("Outflank wins by {}.", -margin),
         };
+        assert!(!screen.contains("Reviewing"));
         assert!(screen.contains(&result) && !screen.contains('\u{1b}'), "{screen}");
     }
 }
@@ -36,6 +37,59 @@ fn hints_are_at_full_strength_and_survive_an_undo() {
     assert_eq!(screen.matches("Best: b7 +0, ").count(), 2, "{screen}");
     assert!(screen.contains("You take back c7.") && screen.contains("no move to take back"));
     assert!(!screen.contains("transcript"));
+}
+
+#[test]
+fn redo_brings_back_the_same_replies_until_another_move_is_made() {
+    let args = "--skill 0 --position f5d6c3d3c4f4 --side black";
+    let screen = play(args, "undo\nundo\nredo\nredo\nredo\n");
+    assert!(screen.contains("Played again: c3 d3.") && screen.contains("Played again: c4 f4."));
+    assert_eq!(screen.matches("no move to play again").count(), 1);
+    assert_eq!(transcript(&screen), "f5d6c3d3c4f4");
+    let screen = play(args, "undo\nundo\nc5\nredo\n");
+    assert!(screen.contains("no move to play again") && transcript(&screen).starts_with("f5d6c5"));
+}
+
+#[test]
+fn openings_are_named_as_they_arise() {
+    let screen = play("-l 1 --position c4e3f6e6", "f5\n");
+    assert!(screen.contains("Opening: Perpendicular\n") && screen.contains("Opening: Tiger\n"));
+}
+
+#[test]
+fn an_xot_start_is_level_repeats_with_its_seed_and_cannot_be_taken_back() {
+    let screens = [1, 1, 2].map(|seed| play(&format!("--xot --seed {seed}"), "undo\nreview\n"));
+    assert!(screens[0] == screens[1] && transcript(&screens[0]) != transcript(&screens[2]));
+    for screen in &screens[1..] {
+        assert!(screen.contains("no move to take back") && screen.contains("no move to review"));
+        assert!(screen.contains("analyze --dealt 8") && transcript(screen).len() == 16);
+        let solved = run(&format!("solve --depth 14 --json --position {}", transcript(screen)));
+        assert!(solved.json()[0]["score"].as_f64().unwrap().abs() < 4.0, "{screen}");
+    }
+    assert!(play("--xot --size 4 --rules no-pass", "").contains("analyze --dealt 4"));
+    run("play --xot --position f5").assert_fails(2, "cannot be used with");
+}
+
+#[test]
+fn a_game_that_is_played_out_or_resigned_is_reviewed_at_full_strength() {
+    let args = format!("--skill 0 --seed 1 --position '{ENDING}'");
+    for (rest, is_reviewed) in
+        [(&*"b7\nb8\nc8\nc7\ng8\nh2\nh3\n".repeat(4), true), ("resign\n", true), ("quit\n", false)]
+    {
+        let screen = play(&args, &format!("c7\n{rest}"));
+        assert_eq!(screen.contains("Reviewing"), is_reviewed, "{screen}");
+        if is_reviewed {
+            let game = &run(&format!("analyze --json -- '{}'", transcript(&screen))).json()[0];
+            let (own, other) = (&game["white_loss"], &game["black_loss"]);
+            for line in [
+                format!("Your moves lost {own} discs, and Outflank's {other}."),
+                format!("move 1: c7 (-{}) instead of b7 (0)", game["moves"][0]["loss"]),
+                game["verdict"].as_str().unwrap().into(),
+            ] {
+                assert!(screen.contains(&line), "{line}\n{screen}");
+            }
+        }
+    }
 }
 
 #[test]

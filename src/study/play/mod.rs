@@ -1,27 +1,33 @@
 //! A game between a person at a terminal and the engine.
 
 mod keyboard;
+mod review;
 
 use std::cmp::Ordering;
 use std::io::{self, Write};
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError, Purpose, Request};
-use crate::game::{Certainty, Game, Limits, Stopwatch};
+use crate::game::{Certainty, Game, Limits, Stopwatch, opening_name};
 use crate::jobs::diagram;
 use crate::protocol::excerpt;
 use crate::record::{format_transcript, plain};
 use crate::search::{Goal, Report};
 
 pub(crate) use keyboard::Keyboard;
+use review::Review;
 
 const HINTS: usize = 3;
 
 const HELP: &str = "\
 Type a square marked *, such as d3, to place a disc there. Or type:
-  hint   the best moves, and by how many discs each should win (+) or lose (-)
-  undo   take back your last move
-  quit   leave, and print the moves so far (so does Ctrl-C)";
+  hint    the best moves, and by how many discs each should win (+) or lose (-)
+  undo    take back your last move
+  redo    play it again, with the same reply
+  review  list your costliest moves so far
+  resign  give up, and see that review
+  quit    leave, and print the moves so far (so does Ctrl-C)";
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PlayError {
@@ -36,11 +42,26 @@ pub(crate) enum PlayError {
 pub(crate) struct TerminalGame<W> {
     pub(crate) engine: Engine,
     pub(crate) game: Game,
+    /// How many of its moves nobody chose. None of them is a pass.
+    pub(crate) dealt: usize,
+    /// The game as it stood before each `undo` since the last move.
+    pub(crate) undone: Vec<Game>,
+    /// Whether a game that is played out or resigned is reviewed.
+    pub(crate) reviews: bool,
     pub(crate) person: Color,
     pub(crate) in_colour: bool,
     pub(crate) keyboard: Keyboard,
     pub(crate) output: W,
 }
+
+/// Why a game stops before it is over.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stop {
+    Resigned,
+    Left,
+}
+
+type Choice = ControlFlow<Stop, Move>;
 
 impl<W: Write> TerminalGame<W> {
     /// Plays until the game or the input ends, or the person quits or presses Ctrl-C.
@@ -51,42 +72,56 @@ impl<W: Write> TerminalGame<W> {
             "You are {person}. Outflank plays at --skill {skill} \
              (0 is a beginner, 20 full strength).\n{HELP}"
         )?;
+        if self.dealt > 0 {
+            writeln!(self.output, "The game starts after {}.", self.game.transcript())?;
+        } else if let Some(name) = self.game.opening() {
+            writeln!(self.output, "Opening: {name}")?;
+        }
         // The moves so far are worth having, whatever ended the game.
-        let played = self.take_turns();
-        self.conclude()?;
+        let played = self.take_turns().and_then(|stop| self.conclude(stop));
+        self.print_transcript()?;
         played
     }
 
-    fn take_turns(&mut self) -> Result<(), PlayError> {
+    /// None if the game is played out.
+    fn take_turns(&mut self) -> Result<Option<Stop>, PlayError> {
         while !self.game.position().is_over() {
             let position = self.game.position();
             let chosen = if position.side() != self.person {
                 self.engine_move(&position)?
             } else if position.must_pass() {
                 writeln!(self.output, "You have no move, and pass.")?;
-                Some(Move::Pass)
+                Continue(Move::Pass)
             } else {
                 self.person_move()?
             };
-            let Some(chosen) = chosen else { break };
-            self.game.play(chosen).expect("both players' moves have been checked");
+            match chosen {
+                Continue(chosen) => self.play(chosen)?,
+                Break(stop) => return Ok(Some(stop)),
+            }
         }
-        Ok(())
+        Ok(None)
     }
 
-    /// None if the person leaves meanwhile.
-    fn engine_move(&mut self, position: &Position) -> Result<Option<Move>, PlayError> {
+    fn play(&mut self, chosen: Move) -> io::Result<()> {
+        self.game.play(chosen).expect("both players' moves have been checked");
+        self.undone.clear();
+        let name = opening_name(&self.game.position());
+        name.map_or(Ok(()), |name| writeln!(self.output, "Opening: {name}"))
+    }
+
+    fn engine_move(&mut self, position: &Position) -> Result<Choice, PlayError> {
         if position.must_pass() {
             writeln!(self.output, "Outflank has no move, and passes.")?;
-            return Ok(Some(Move::Pass));
+            return Ok(Continue(Move::Pass));
         }
         let Some(report) = self.search(position, &Request::play(Limits::default()))? else {
             writeln!(self.output)?;
-            return Ok(None);
+            return Ok(Break(Stop::Left));
         };
         let chosen = report.best_move().expect("the game is not over");
         writeln!(self.output, "Outflank plays {chosen}.")?;
-        Ok(Some(chosen))
+        Ok(Continue(chosen))
     }
 
     /// None if Ctrl-C cut it short.
@@ -101,8 +136,8 @@ impl<W: Write> TerminalGame<W> {
         Ok(Some(report).filter(|_| !interrupt.is_cancelled()))
     }
 
-    /// Obeys commands until a legal move comes. None if the person leaves.
-    fn person_move(&mut self) -> Result<Option<Move>, PlayError> {
+    /// Obeys commands until a legal move comes.
+    fn person_move(&mut self) -> Result<Choice, PlayError> {
         self.draw()?;
         loop {
             let position = self.game.position();
@@ -111,24 +146,27 @@ impl<W: Write> TerminalGame<W> {
             self.output.flush()?;
             let Some(typed) = self.keyboard.next_line().map_err(PlayError::Read)? else {
                 writeln!(self.output)?;
-                return Ok(None);
+                return Ok(Break(Stop::Left));
             };
             let word: String = typed.chars().map(plain).filter(|&letter| letter != ' ').collect();
             match (word.to_ascii_lowercase().as_str(), word.parse()) {
                 ("", _) => {}
                 ("hint", _) => self.hint(&position)?,
                 ("undo", _) => self.undo()?,
+                ("redo", _) => self.redo()?,
+                ("review", _) => self.review()?,
+                ("resign", _) => return Ok(Break(Stop::Resigned)),
                 ("help" | "?", _) => writeln!(self.output, "{HELP}")?,
-                ("quit" | "exit" | "resign" | "q", _) => return Ok(None),
+                ("quit" | "exit" | "q", _) => return Ok(Break(Stop::Left)),
                 (_, Ok(chosen)) => match position.play(chosen) {
-                    Ok(_) => return Ok(Some(chosen)),
+                    Ok(_) => return Ok(Continue(chosen)),
                     Err(cause) => writeln!(self.output, "You cannot play {chosen}: {cause}.")?,
                 },
                 (_, Err(_)) => {
                     let found = excerpt(typed.trim());
                     writeln!(
                         self.output,
-                        "\"{found}\" is not a square, hint, undo, help or quit."
+                        "\"{found}\" is not a square or a command; help lists them."
                     )?;
                 }
             }
@@ -154,12 +192,35 @@ impl<W: Write> TerminalGame<W> {
         let is_own = |&(before, played): &(Position, Move)| {
             before.side() == self.person && played != Move::Pass
         };
-        let Some(turn) = self.game.turns().iter().rposition(is_own) else {
+        let Some(turn) =
+            self.game.turns().iter().rposition(is_own).filter(|&turn| turn >= self.dealt)
+        else {
             return writeln!(self.output, "You have no move to take back.");
         };
         writeln!(self.output, "You take back {}.", self.game.turns()[turn].1)?;
+        self.undone.push(self.game.clone());
         self.game.truncate(turn);
         self.draw()
+    }
+
+    fn redo(&mut self) -> io::Result<()> {
+        let Some(later) = self.undone.pop() else {
+            return writeln!(self.output, "There is no move to play again.");
+        };
+        let moves = later.moves().skip(self.game.turns().len()).map(|it| it.to_string());
+        writeln!(self.output, "Played again: {}.", Vec::from_iter(moves).join(" "))?;
+        self.game = later;
+        self.draw()
+    }
+
+    fn review(&mut self) -> Result<(), PlayError> {
+        if self.game.placings().count() <= self.dealt {
+            return Ok(writeln!(self.output, "There is no move to review.")?);
+        }
+        writeln!(self.output, "Reviewing the game...")?;
+        let Self { engine, game, dealt, person, keyboard, output, .. } = self;
+        let review = Review::new(engine, game, *dealt, *person, keyboard.interrupt())?;
+        Ok(review.map_or(Ok(()), |review| writeln!(output, "{review}"))?)
     }
 
     fn draw(&mut self) -> io::Result<()> {
@@ -167,8 +228,8 @@ impl<W: Write> TerminalGame<W> {
         writeln!(self.output, "{}", diagram(&self.game.position(), latest, self.in_colour))
     }
 
-    fn conclude(&mut self) -> io::Result<()> {
-        if self.game.position().is_over() {
+    fn conclude(&mut self, stop: Option<Stop>) -> Result<(), PlayError> {
+        if stop.is_none() {
             self.draw()?;
             let margin = self.person.sign() * self.game.position().black_margin();
             match margin.cmp(&0) {
@@ -177,11 +238,16 @@ impl<W: Write> TerminalGame<W> {
                 Ordering::Equal => writeln!(self.output, "A draw.")?,
             }
         }
+        if self.reviews && stop != Some(Stop::Left) { self.review() } else { Ok(()) }
+    }
+
+    fn print_transcript(&mut self) -> io::Result<()> {
         if self.game.placings().next().is_none() {
             return Ok(());
         }
         let assumed = Rules { size: Size::Eight, ..self.game.start().rules() };
         let transcript = format_transcript(&self.game, assumed);
-        writeln!(self.output, "The transcript, for \"outflank analyze\":\n{transcript}")
+        let dealt = if self.dealt > 0 { format!(" --dealt {}", self.dealt) } else { String::new() };
+        writeln!(self.output, "The transcript, for \"outflank analyze{dealt}\":\n{transcript}")
     }
 }

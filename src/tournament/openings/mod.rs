@@ -3,7 +3,6 @@
 //! The list is stored with the match. A later release evaluates differently and would make up
 //! other openings from the same seed, so a list is only ever added to.
 
-mod balanced;
 mod file;
 
 use std::collections::HashSet;
@@ -16,6 +15,7 @@ use crate::board::{Position, RuleSet, Rules, Size};
 use crate::game::Game;
 use crate::jobs::notice;
 use crate::record::{format_transcript, parse_line};
+use crate::tools::balanced::Dealer;
 use file::Selection;
 
 const NOT_THE_SAME: &str = "the openings are not the same";
@@ -108,7 +108,7 @@ impl Openings {
 
     fn generate(&mut self, rules: Rules, rounds: usize) -> Result<(), MatchError> {
         let known: HashSet<_> = self.lines.iter().cloned().collect();
-        balanced::generate(rules, self.seed.unwrap_or_default(), rounds, |game| {
+        Dealer::for_matches(rules).deal(self.seed.unwrap_or_default(), rounds, |game| {
             self.lines.extend(Some(line_of(game)).filter(|line| !known.contains(line)));
         })?;
         self.lines.truncate(rounds);
