@@ -30,6 +30,7 @@ mod text;
 mod time;
 mod transcript;
 mod typed;
+mod variations;
 mod window;
 mod wthor;
 
@@ -42,6 +43,7 @@ pub(crate) use record::{Ending, Note, PerfectPlay, Player, Record};
 pub(crate) use table::{Cell, csv_row};
 pub(crate) use text::plain;
 pub(crate) use transcript::format_transcript;
+pub(crate) use variations::Variations;
 
 /// The longest record or line, in bytes of UTF-8.
 const MAX_RECORD: usize = 1 << 20;

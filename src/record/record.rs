@@ -4,7 +4,7 @@ use std::iter;
 use std::time::Duration;
 
 use super::transcript::next_move_number;
-use super::{BadRecord, RecordError};
+use super::{BadRecord, RecordError, Variations};
 use crate::board::{Color, Move, Position, Variant};
 use crate::game::{Clock, Game, MoveError};
 
@@ -70,6 +70,7 @@ pub(crate) struct Record {
     /// Empty if unknown.
     pub(crate) round: String,
     pub(crate) perfect_play: Option<PerfectPlay>,
+    pub(crate) variations: Variations,
     game: Game,
     /// One for each of the game's turns, up to the last that has one.
     notes: Vec<Note>,
@@ -91,6 +92,7 @@ impl From<Game> for Record {
             event: String::new(),
             date: String::new(),
             perfect_play: None,
+            variations: Variations::default(),
             game,
             notes: Vec::new(),
         }

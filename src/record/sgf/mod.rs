@@ -1,6 +1,7 @@
 //! SGF, in the dialects of Quarry, GoGui, Edax and OthelloTk.
 
 mod read;
+mod tokens;
 mod write;
 
 pub(super) use read::parse;

@@ -1,20 +1,22 @@
-//! Reads the main line of one SGF game.
+//! Reads one SGF game, with its variations.
 //!
 //! Black's d3 is `dc` to Quarry, `df` to GoGui, which counts rows from the bottom, and `d3` to
 //! Edax and OthelloTk.
 
+use super::tokens::{Token, Tokens};
 use super::{DEALT, ELAPSED};
 use crate::board::{Bitboard, Color, Move, Position, Rules, Size, Square, squares};
 use crate::game::{Clock, Game};
 use crate::record::result::{GameResult, Score};
-use crate::record::text::{find_unescaped, number, plain, plain_text, unescaped};
+use crate::record::text::{number, plain_text, unescaped};
 use crate::record::time::duration;
 use crate::record::transcript::not_a_move;
-use crate::record::{BadRecord, Note, Player, Record, RecordError, is_othello};
+use crate::record::{BadRecord, Note, Player, Record, RecordError, Variations, is_othello};
 
 /// A game with no `SZ` has the size of `rules`.
 pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, BadRecord> {
-    let line = MainLine::split(text)?;
+    let mut tokens = Tokens::new(text);
+    let line = MainLine::split(&mut tokens)?;
     if let Some(game) = line.get("GM").filter(|&game| game != "2" && !is_othello(game)) {
         return Err(RecordError::unsupported("GM", game).into());
     }
@@ -42,7 +44,57 @@ pub(in crate::record) fn parse(text: &str, rules: Rules) -> Result<Record, BadRe
     for words in ["RU", "ON", "EV"].map(text_of) {
         record.look_for_xot(&words);
     }
+    if played.is_ok() && !tokens.is_empty() {
+        record.variations = variations(text, grid, record.game());
+    }
     record.unless(played.err())
+}
+
+/// Walks the whole tree. A bad move ends its own branch, and no other.
+fn variations(text: &str, grid: Grid, game: &Game) -> Variations {
+    let (mut tokens, mut line) = (Tokens::new(text), Game::new(game.start()));
+    // For each open bracket, the turns before it and whether a bad move came before it.
+    let mut forks = Vec::new();
+    let (mut found, mut has_grown, mut is_cut) = (Variations::default(), false, false);
+    while !tokens.is_empty() {
+        let fault = match tokens.read() {
+            Err(cause) => {
+                found.add(&line, game);
+                found.fault.get_or_insert(cause.into());
+                break;
+            }
+            Ok(Token::Open) => {
+                forks.push((line.turns().len(), is_cut));
+                continue;
+            }
+            Ok(Token::Close) => {
+                if std::mem::take(&mut has_grown) {
+                    found.add(&line, game);
+                }
+                let Some((turns, was_cut)) = forks.pop() else { break };
+                line.truncate(turns);
+                is_cut = was_cut;
+                continue;
+            }
+            Ok(Token::Value(..)) if is_cut => continue,
+            Ok(Token::Value(name, value)) if mover(name).is_some() => {
+                let written = grid.read_move(value).ok_or_else(|| not_a_move(&line, value));
+                let played = written.and_then(|written| Ok(line.replay(written)?));
+                has_grown |= played.is_ok();
+                played.err()
+            }
+            Ok(Token::Value(name, _)) => {
+                (is_setup(name) && !line.turns().is_empty()).then(|| late_setup(name))
+            }
+        };
+        is_cut = fault.is_some();
+        found.fault = found.fault.or(fault.map(Box::new));
+    }
+    found
+}
+
+fn late_setup(name: &str) -> RecordError {
+    RecordError::syntax("SGF", "no more set-up after the first move", name)
 }
 
 fn mover(name: &str) -> Option<Color> {
@@ -102,27 +154,13 @@ struct MainLine<'a>(Vec<(&'a str, &'a str)>);
 
 impl<'a> MainLine<'a> {
     /// The first variation of every branch comes first, so the line ends at the first `)`.
-    fn split(mut rest: &'a str) -> Result<Self, RecordError> {
-        let expected = |expected, at| RecordError::syntax("SGF", expected, at);
-        let (mut values, mut name) = (Vec::with_capacity(80), "");
+    fn split(tokens: &mut Tokens<'a>) -> Result<Self, RecordError> {
+        let mut values = Vec::with_capacity(80);
         loop {
-            if let Some(after) = rest.strip_prefix('[').filter(|_| !name.is_empty()) {
-                let end = find_unescaped(after, |_, letter| letter == ']');
-                let end = end.ok_or_else(|| expected("]", rest))?;
-                values.push((name, after[..end].trim_ascii()));
-                rest = &after[end + 1..];
-            } else if let Some(after) = rest.strip_prefix(['(', ';']) {
-                (name, rest) = ("", after);
-            } else if let Some(after) = rest.strip_prefix(|letter| plain(letter) == ' ') {
-                rest = after;
-            } else if rest.starts_with(')') {
-                return Ok(Self(values));
-            } else {
-                let at = rest;
-                (name, rest) = at.split_at(at.bytes().take_while(u8::is_ascii_alphabetic).count());
-                if name.is_empty() || !rest.trim_ascii_start().starts_with('[') {
-                    return Err(expected("a property", at));
-                }
+            match tokens.read()? {
+                Token::Value(name, value) => values.push((name, value)),
+                Token::Open => {}
+                Token::Close => return Ok(Self(values)),
             }
         }
     }
@@ -190,7 +228,7 @@ impl<'a> MainLine<'a> {
     fn start(&self, grid: Grid, rules: Rules) -> Result<Position, RecordError> {
         let mut after_first_move = self.0.iter().skip_while(|(name, _)| mover(name).is_none());
         if let Some((name, _)) = after_first_move.find(|(name, _)| is_setup(name)) {
-            return Err(RecordError::syntax("SGF", "no more set-up after the first move", name));
+            return Err(late_setup(name));
         }
         let area = |name| {
             self.all(name).filter(|value| !value.is_empty()).try_fold(0, |sum, value| {

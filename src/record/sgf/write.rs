@@ -1,9 +1,12 @@
 //! Writes one SGF game in Quarry's dialect, which follows the standard.
 
+use std::collections::BTreeMap;
+
 use super::{DEALT, ELAPSED};
-use crate::board::{Color, Position, Square, squares};
+use crate::board::{Color, Move, Position, Square, squares};
 use crate::record::text::push_escaped;
 use crate::record::time::{format_seconds, split_timestamp};
+use crate::record::variations::shared_moves;
 use crate::record::{Ending, Record};
 
 const MOVES_IN_A_LINE: usize = 12;
@@ -24,15 +27,22 @@ pub(in crate::record) fn format(record: &Record) -> String {
         push_setup(&mut out, &start);
     }
     let mut clocks = [record.black.clock, record.white.clock];
-    let mut count = 0;
-    for (mover, played, note) in record.moves() {
+    let (mut count, mut forks) = (0, Vec::new());
+    let mut branches = branches(record);
+    for ((mover, played, note), &(before, _)) in record.moves().zip(record.game().turns()) {
         let clock = &mut clocks[mover as usize];
         let left = clock.as_mut().zip(note.time).map(|(clock, time)| {
             clock.spend(time);
             clock.remaining
         });
         let Some(square) = played.square() else { continue };
-        out.extend([if count % MOVES_IN_A_LINE == 0 { "\n;" } else { ";" }, letter(mover)]);
+        if let Some(lines) = branches.remove(&count) {
+            forks.push((before, lines));
+            out.push_str("\n(");
+        } else if count % MOVES_IN_A_LINE == 0 {
+            out.push('\n');
+        }
+        out.extend([";", letter(mover)]);
         count += 1;
         push_point(&mut out, square);
         if let Some(eval) = note.eval {
@@ -45,7 +55,46 @@ pub(in crate::record) fn format(record: &Record) -> String {
             out.extend([letter(mover), "L[", &format_seconds(left), "]"]);
         }
     }
+    if let Some(lines) = branches.remove(&count) {
+        // An empty first variation ends the game here. Without any move, the first line is the game.
+        out.push_str(if count > 0 { "\n(;)" } else { "" });
+        push_lines(&mut out, record.game().position(), &lines, true);
+    }
+    for (before, lines) in forks.iter().rev() {
+        out.push(')');
+        push_lines(&mut out, *before, lines, true);
+    }
     out + ")"
+}
+
+/// What each variation has of its own, by the number of the game's moves that come before that.
+fn branches(record: &Record) -> BTreeMap<usize, Vec<&[Square]>> {
+    let mut branches = BTreeMap::<_, Vec<_>>::new();
+    for line in record.variations.lines() {
+        let shared = shared_moves(line, record.game());
+        branches.entry(shared).or_default().push(&line[shared..]);
+    }
+    branches
+}
+
+/// Writes `lines` as a tree. `is_fork` says that another line leaves `position` too.
+fn push_lines(out: &mut String, position: Position, lines: &[&[Square]], is_fork: bool) {
+    let position = position.play(Move::Pass).unwrap_or(position);
+    let mut children: Vec<(Square, Vec<&[Square]>)> = Vec::new();
+    for (&first, rest) in lines.iter().filter_map(|line| line.split_first()) {
+        match children.iter_mut().find(|(square, _)| *square == first) {
+            Some((_, rests)) => rests.push(rest),
+            None => children.push((first, vec![rest])),
+        }
+    }
+    let (open, close) = if is_fork || children.len() > 1 { ("\n(", ")") } else { ("", "") };
+    for (square, rests) in children {
+        out.extend([open, ";", letter(position.side())]);
+        push_point(out, square);
+        let next = position.play(Move::Place(square)).expect("variations are legal");
+        push_lines(out, next, &rests, false);
+        out.push_str(close);
+    }
 }
 
 /// Each property of the root, which is empty where it is unknown.

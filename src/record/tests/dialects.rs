@@ -24,6 +24,20 @@ fn the_four_sgf_dialects_give_the_same_game() {
 }
 
 #[test]
+fn a_bad_move_ends_only_its_own_variation() {
+    let record = only("(;GM[2];B[f5](;W[d6];B[c3])(;W[f6];B[a1](;W[e6])(;W[g5]))(;W[f4];B[e3]))");
+    assert_eq!(record.game().transcript(), "f5d6c3");
+    assert_eq!(format!("{:?}", record.variations.lines()), "[[f5, f6], [f5, f4, e3]]");
+    let fault = record.variations.fault.unwrap().to_string();
+    assert_eq!(fault, "move 3 (a1) is illegal: it flips nothing");
+    for broken in ["(;W[f6]AB[a1];B[e6])", "(;W[f6];?)"] {
+        let variations = only(format!("(;GM[2];B[f5](;W[d6]){broken})")).variations;
+        assert_eq!(format!("{:?}", variations.lines()), "[[f5, f6]]");
+        assert!(variations.fault.is_some());
+    }
+}
+
+#[test]
 fn the_first_move_shows_which_way_sgf_rows_count() {
     for header in ["", "GM[2]"] {
         for (square, points) in [("d3", "dc df"), ("c4", "cd ce"), ("f5", "fe fd"), ("e6", "ef ec")]

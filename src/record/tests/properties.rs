@@ -245,3 +245,33 @@ fn damage_gives_printable_errors_or_games_that_can_be_written() {
         crate::fuzzing::records(&bytes);
     }
 }
+
+#[test]
+fn variations_survive_sgf_and_leave_the_game_as_it_is() {
+    let mut rng = seeded(11);
+    for rules in (0..10).flat_map(|_| every_game()) {
+        let length = rng.random_range(1..70);
+        let mut record = random_record(&mut rng, Position::start(rules), length);
+        let mut lines = vec![record.game().clone()];
+        for _ in 0..rng.random_range(0..8) {
+            let mut line = lines.choose(&mut rng).unwrap().clone();
+            line.truncate(rng.random_range(0..=line.turns().len()));
+            for _ in 0..rng.random_range(1..30) {
+                if !line.position().is_over() {
+                    line.play(random_move(&mut rng, &line.position())).unwrap();
+                }
+            }
+            record.variations.add(&line, &lines[0]);
+            lines.push(line);
+        }
+        let text = written(Output::Sgf, std::slice::from_ref(&record));
+        let again =
+            read_from(Box::new(io::Cursor::new(text.clone())), rules.set).remove(0).unwrap();
+        assert_eq!((again.game(), &again.variations.fault), (record.game(), &None), "{text}");
+        for (one, other) in [(&record, &again), (&again, &record)] {
+            for line in one.variations.lines() {
+                assert!(other.variations.lines().iter().any(|it| it.starts_with(line)), "{text}");
+            }
+        }
+    }
+}
