@@ -5,6 +5,7 @@ mod row;
 mod scored_game;
 mod scoring;
 mod solver;
+mod ties;
 mod verdict;
 
 pub(crate) use discs::Discs;

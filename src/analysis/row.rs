@@ -7,7 +7,7 @@
 use crate::board::{Bitboard, Move, Position, Square, Symmetry, squares};
 use crate::eval::{DISC, Score};
 use crate::game::{Certainty, Game};
-use crate::search::Report;
+use crate::search::{Line, Report};
 
 /// A loss this large is checked, and two scores this far apart disagree.
 const TOLERANCE: i32 = 2 * DISC;
@@ -55,6 +55,8 @@ pub(super) struct Row {
     /// None in the last position.
     pub(super) played: Option<Square>,
     rival: Option<Rival>,
+    /// The rival and the play expected after it, with passes.
+    line: Vec<Move>,
     check: Option<Score>,
     steps: u8,
     scores: Vec<(Square, Score)>,
@@ -62,7 +64,8 @@ pub(super) struct Row {
 
 impl Row {
     pub(super) fn new(position: Position, played: Option<Square>) -> Self {
-        Self { position, played, rival: None, check: None, steps: 0, scores: Vec::new() }
+        let (line, scores) = (Vec::new(), Vec::new());
+        Self { position, played, rival: None, line, check: None, steps: 0, scores }
     }
 
     /// The moves that `search` chooses from. Reflections of one move count once.
@@ -134,6 +137,7 @@ impl Row {
                 if let Some(rival) = &mut self.rival {
                     (rival.value.score, rival.is_solved) = (score, true);
                 }
+                self.line.clone_from(&report.lines[0].moves);
                 return self.scores = scores.collect();
             }
             Search::Rival(floor) => floor,
@@ -146,6 +150,9 @@ impl Row {
         self.scores = if is_bound { Vec::new() } else { scores.collect() };
         let best = self.scores.iter().filter(|&&(_, each)| each == score);
         let square = best.map(|&(square, _)| square).min_by_key(|square| square.index());
+        let starts_there = |line: &&Line| line.moves.first().and_then(|it| it.square()) == square;
+        self.line =
+            report.lines.iter().find(starts_there).map_or(Vec::new(), |it| it.moves.clone());
         // A proved bound leaves the row as exact as a score would.
         let certainty = match report.certainty {
             Certainty::Outcome => Certainty::Exact,
@@ -157,14 +164,25 @@ impl Row {
 
     /// The rival's square and score, if it beats `played`.
     pub(super) fn better_move(&self, played: Option<Value>) -> Option<(Square, Score)> {
-        let rival = self.rival.filter(|rival| !rival.is_bound)?;
-        let is_better = Some(rival.value.score) > played.map(|played| played.score);
-        Some((rival.square.filter(|_| is_better)?, rival.value.score))
+        let rival = self.better_rival(played)?;
+        Some((rival.square?, rival.value.score))
     }
 
-    /// Names another move with the rival's score.
-    pub(super) fn prefer(&mut self, square: Square) {
-        self.rival.iter_mut().for_each(|rival| rival.square = Some(square));
+    /// The same with the play after it. In the last position it may start with a pass.
+    pub(super) fn better_line(&self, played: Option<Value>) -> Option<Line> {
+        self.better_rival(played).map(|it| Line { score: it.value.score, moves: self.line.clone() })
+    }
+
+    fn better_rival(&self, played: Option<Value>) -> Option<Rival> {
+        let floor = played.map(|played| played.score);
+        self.rival.filter(|rival| !rival.is_bound && Some(rival.value.score) > floor)
+    }
+
+    /// Names another line with the rival's score.
+    pub(super) fn prefer(&mut self, line: Vec<Move>) {
+        let square = line.first().and_then(|first| first.square());
+        self.rival.iter_mut().for_each(|rival| rival.square = square);
+        self.line = line;
     }
 
     /// What the position is worth, as far as is known. `played` is the next row's value, for this
@@ -217,6 +235,22 @@ pub(super) fn played_values(rows: &[Row]) -> Vec<Option<Value>> {
     values
 }
 
+/// The line behind each row's value: the rival's, or else the played move and the next row's line.
+pub(super) fn best_lines(rows: &[Row]) -> Vec<Vec<Move>> {
+    let mut lines = vec![Vec::new(); rows.len()];
+    for (index, played) in played_values(rows).into_iter().enumerate().rev() {
+        let row = &rows[index];
+        if let Some(better) = row.better_line(played) {
+            lines[index] = better.moves;
+        } else if let Some(square) = row.played {
+            let passes = row.position.side() == rows[index + 1].position.side();
+            let first = [Move::Place(square)].into_iter().chain(passes.then_some(Move::Pass));
+            lines[index] = first.chain(lines[index + 1].iter().copied()).collect();
+        }
+    }
+    lines
+}
+
 /// A pass leaves the same side to move in the next row.
 pub(super) fn played_value(row: &Row, next: &Row, next_played: Option<Value>) -> Option<Value> {
     let value = next.value(next_played)?;
@@ -228,7 +262,6 @@ pub(super) fn played_value(row: &Row, next: &Row, next_played: Option<Value>) ->
 mod tests {
     use super::*;
     use crate::board::Rules;
-    use crate::search::Line;
 
     fn estimate(discs: i32) -> Value {
         Value { score: Score::from_discs(discs), certainty: Certainty::Estimate, depth: 6 }

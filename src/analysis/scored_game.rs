@@ -3,10 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::discs::Discs;
-use super::row::{Row, Value, played_values};
-use crate::board::{Color, Square};
+use super::row::{Row, Value, best_lines, played_values};
+use crate::board::{Color, Move, Square};
 use crate::game::Certainty;
 use crate::store::Text;
+
+/// The smallest win. An estimated lead or loss below it is noise.
+pub(super) const SIGNIFICANT: f64 = 2.0;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ScoredGame {
@@ -15,6 +18,9 @@ pub(crate) struct ScoredGame {
     pub(crate) margin: Discs,
     pub(crate) exact: bool,
     pub(crate) moves: Vec<AnalysedMove>,
+    /// The best line from the last position. None in a result that was stored without lines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) pv: Option<Vec<Text<Move>>>,
     /// Those of the last position.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) choices: Option<Vec<MoveScore>>,
@@ -25,7 +31,6 @@ pub(crate) struct ScoredGame {
 pub(crate) struct AnalysedMove {
     /// From 1, without passes.
     pub(crate) number: usize,
-    #[serde(with = "Side")]
     pub(crate) side: Color,
     pub(crate) played: Text<Square>,
     /// The played move, unless another scores more.
@@ -35,15 +40,11 @@ pub(crate) struct AnalysedMove {
     pub(crate) exact: bool,
     pub(crate) confidence: Option<u8>,
     pub(crate) depth: u8,
+    /// The line behind the score, from `best`, with passes.
+    #[serde(default)]
+    pub(crate) pv: Vec<Text<Move>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) choices: Option<Vec<MoveScore>>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Color", rename_all = "lowercase")]
-enum Side {
-    Black,
-    White,
 }
 
 /// A legal move, and its score for the mover.
@@ -62,6 +63,8 @@ impl ScoredGame {
                 |(square, score)| MoveScore { square: Text(square), score: Discs::from(score) };
             all_moves.then(|| row.choices(played).into_iter().map(listed).collect())
         };
+        let lines = best_lines(rows);
+        let line = |index: usize| Vec::from_iter(lines[index].iter().copied().map(Text));
         let rows_with_values = rows.iter().zip(played_values(rows)).zip(skipped + 1..);
         let moves = rows_with_values.filter_map(|((row, played), number)| {
             let (square, value) = (row.played?, row.value(played)?);
@@ -76,6 +79,7 @@ impl ScoredGame {
                 exact: value.certainty == Certainty::Exact,
                 confidence: value.certainty.percent(),
                 depth: value.depth,
+                pv: line(number - skipped - 1),
                 choices: choices(row, played),
             })
         });
@@ -87,9 +91,36 @@ impl ScoredGame {
             margin: score.for_black(last.position.side()),
             exact: value.is_some_and(|value| value.certainty == Certainty::Exact),
             moves: moves.collect(),
+            pv: Some(line(rows.len() - 1)),
             choices: choices(last, None),
             nodes,
         }
+    }
+
+    /// Gives a result that was stored without lines those that its rows imply: the game's moves, as
+    /// far as the first better one.
+    pub(crate) fn imply_lines(&mut self) {
+        if self.pv.is_some() {
+            return;
+        }
+        let mut next: Option<&AnalysedMove> = None;
+        for each in self.moves.iter_mut().rev() {
+            each.pv = vec![Text(Move::Place(each.best.0))];
+            if let Some(next) = next.filter(|_| each.best == each.played) {
+                each.pv.extend((next.side == each.side).then_some(Text(Move::Pass)));
+                each.pv.extend(&next.pv);
+            }
+            next = Some(each);
+        }
+    }
+
+    /// The move at `index` as it was played, and the best line after it.
+    pub(crate) fn refutation(&self, index: usize) -> Vec<Text<Move>> {
+        let (played, next) = (&self.moves[index], self.moves.get(index + 1));
+        let pass = next.filter(|next| next.side == played.side).map(|_| Move::Pass);
+        let rest = next.map(|next| &next.pv).or(self.pv.as_ref()).into_iter().flatten();
+        let first = [Move::Place(played.played.0)].into_iter().chain(pass);
+        first.map(Text).chain(rest.copied()).collect()
     }
 
     /// All that `side` lost, and the part lost on moves whose scores are exact.
@@ -97,5 +128,11 @@ impl ScoredGame {
         let own = self.moves.iter().filter(|each| each.side == side);
         let exact = own.clone().filter(|each| each.exact);
         (own.map(|each| each.loss).sum(), exact.map(|each| each.loss).sum())
+    }
+}
+
+impl AnalysedMove {
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.loss.value() >= SIGNIFICANT || (self.exact && self.loss > Discs::ZERO)
     }
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use super::ScoredGame;
 use super::row::{Row, Search, Value, played_value, played_values, rows_of};
-use crate::board::{Bitboard, Position, RuleSet, Square};
+use super::ties::break_ties;
+use crate::board::{Position, RuleSet};
 use crate::engine::{Engine, EngineError, Request, finish_at_level, map_on_pool};
 use crate::eval::{DISC, Score};
 use crate::game::{Cancel, Game, Limits, Stopwatch};
@@ -103,28 +104,20 @@ impl Scoring<'_> {
     ) -> Result<u64, EngineError> {
         let Some(search) = row.wanted_rival(played) else { return Ok(0) };
         // A time limit allows one search, which must be the same with and without `all_moves`.
-        if self.all_moves || self.move_time.is_some() {
+        let (search, request) = if self.all_moves || self.move_time.is_some() {
             let request = Request { moves: row.moves(search), ..self.at_level(Goal::ALL_MOVES) };
-            let report = self.search(engine, row, &request)?;
-            row.record(Search::Rival(None), &report);
-            return Ok(report.nodes);
-        }
-        let report = self.search(engine, row, &self.request(row, search))?;
+            (Search::Rival(None), request)
+        } else {
+            (search, self.request(row, search))
+        };
+        let report = self.search(engine, row, &request)?;
         row.record(search, &report);
-        let mut nodes = report.nodes;
-        // Which of several best moves a solve finds is chance, so name the first on the board.
-        while let Some((square, score)) = row.better_move(played).filter(|_| played.is_some())
-            && let moves @ 1.. = row.moves(search) & before(square)
-        {
-            let discs = score.rounded() as i8;
-            let request = Request { moves, ..self.at_level(Goal::Window(discs - 1, discs)) };
-            let report = self.search(engine, row, &request)?;
-            nodes += report.nodes;
-            let equal = report.best_move().filter(|_| report.score() >= score);
-            let Some(square) = equal.and_then(|equal| equal.square()) else { break };
-            row.prefer(square);
-        }
-        Ok(nodes)
+        let Some(mut line) = row.better_line(played).filter(|_| self.move_time.is_none()) else {
+            return Ok(report.nodes);
+        };
+        let nodes = break_ties(engine, row.position, request.moves, &mut line, self.cancel)?;
+        row.prefer(line.moves);
+        Ok(report.nodes + nodes)
     }
 
     /// Searches the first `count` rows in rounds, until none wants more. An exact search is
@@ -191,7 +184,13 @@ impl Scoring<'_> {
             if self.is_parallel() {
                 engine.clear_tables();
             }
-            self.search(engine, &rows[index], &self.request(&rows[index], search))
+            let row = &rows[index];
+            let mut report = self.search(engine, row, &self.request(row, search))?;
+            if search == Search::Solve {
+                let line = &mut report.lines[0];
+                report.nodes += break_ties(engine, row.position, 0, line, self.cancel)?;
+            }
+            Ok::<_, EngineError>(report)
         };
         let reports: Vec<_> = Result::from_iter(map_on_pool(engines, searches, work))?;
         for (&(index, search), report) in searches.iter().zip(&reports) {
@@ -239,17 +238,14 @@ fn above(floor: Score) -> Goal {
     Goal::Window(floor.units().div_euclid(DISC) as i8, 65)
 }
 
-fn before(square: Square) -> Bitboard {
-    square.bit() - 1
-}
-
 #[cfg(test)]
 mod tests {
     use rand::seq::IteratorRandom;
 
     use super::*;
+    use crate::analysis::row::best_lines;
     use crate::board::testing::{every_game, random_position, seeded};
-    use crate::board::{Move, Rules, squares};
+    use crate::board::{Move, Rules, Square, squares};
     use crate::engine::Settings;
 
     fn engine(threads: usize) -> Engine {
@@ -290,6 +286,7 @@ mod tests {
                 let game = random_game(random_position(&mut rng, rules, 9), most_moves, &mut rng);
                 let [sparing, full] = [false, true].map(|all| scored(&game, 9, 1, all));
                 assert_eq!(findings(&sparing), findings(&full));
+                assert_eq!(best_lines(&sparing), best_lines(&full));
                 for (row, played) in full.iter().zip(played_values(&full)) {
                     let request = Request::strict(Limits::default(), Goal::ALL_MOVES);
                     let watch = Stopwatch::start();
@@ -314,6 +311,7 @@ mod tests {
             let game = random_game(Position::start(Rules::STANDARD), most_moves, &mut rng);
             let (plain, full) = (scored(&game, level, 1, false), scored(&game, level, 3, true));
             assert_eq!(findings(&plain), findings(&full), "level {level}");
+            assert_eq!(best_lines(&plain), best_lines(&full), "level {level}");
             for (row, played) in full.iter().zip(played_values(&full)) {
                 let choices = row.choices(played);
                 assert_eq!(choices.len(), row.position.moves().count_ones() as usize);

@@ -4,13 +4,11 @@ use std::cmp::Ordering;
 
 use serde::Serialize;
 
+use super::scored_game::SIGNIFICANT;
 use super::{AnalysedMove, Discs, ScoredGame};
 use crate::board::Color;
 use crate::record::{Ending, Record};
 use crate::store::Text;
-
-/// The smallest win. An estimated lead or loss below it is noise.
-const SIGNIFICANT: f64 = 2.0;
 
 /// Beyond a lead of this many discs, more of them change a player's chances little.
 const CLEAR_LEAD: f64 = 16.0;
@@ -22,6 +20,9 @@ pub(crate) struct Verdict {
     pub(crate) ending: Option<&'static str>,
     /// The number of the move that decided the game.
     pub(crate) turning_move: Option<usize>,
+    /// That of the move which `cause` names, even in a game that something else decided.
+    #[serde(skip)]
+    pub(crate) named_move: Option<usize>,
     /// Whether the result changed hands on that very move.
     #[serde(skip)]
     pub(crate) changes_hands: bool,
@@ -130,10 +131,6 @@ fn result(analysis: &ScoredGame, winner: Option<Color>, ending: Option<Ending>) 
     format!("{recorded}. On the board: {board}.")
 }
 
-fn is_mistake(played: &AnalysedMove) -> bool {
-    played.loss.value() >= SIGNIFICANT || (played.exact && played.loss > Discs::ZERO)
-}
-
 /// How much a move lowered its side's chances. Discs count for less the more lopsided the game is.
 fn harm(played: &AnalysedMove) -> f64 {
     let chances = |score: Discs| (score.value() / CLEAR_LEAD).tanh();
@@ -150,7 +147,7 @@ fn cause(moves: &[AnalysedMove], last: Standing, winner: Option<Color>, is_whole
     let winner = winner.or(last.leader());
     let is_won_on_the_board = winner == last.leader();
     let turn = (0..moves.len()).rfind(|&index| standing(index).leader() != winner);
-    if let Some(index) = turn.filter(|&index| is_won_on_the_board && is_mistake(&moves[index])) {
+    if let Some(index) = turn.filter(|&index| is_won_on_the_board && moves[index].is_mistake()) {
         let AnalysedMove { number, side, played, best, exact, .. } = moves[index];
         let cause = format!(
             "The result {}changed hands on move {number}: {}'s {}, instead of {}, turned {} into {}.",
@@ -163,6 +160,7 @@ fn cause(moves: &[AnalysedMove], last: Standing, winner: Option<Color>, is_whole
         );
         return Verdict {
             turning_move: Some(number),
+            named_move: Some(number),
             changes_hands: true,
             cause,
             ..Verdict::default()
@@ -194,14 +192,14 @@ fn cause(moves: &[AnalysedMove], last: Standing, winner: Option<Color>, is_whole
         (score - loss).signed(),
     );
     let turning_move = (is_won_on_the_board && was_open).then_some(number);
-    Verdict { turning_move, cause, ..Verdict::default() }
+    Verdict { turning_move, named_move: Some(number), cause, ..Verdict::default() }
 }
 
 /// If it can, it passes over the mistakes that the winner repaid before the move at index `turn`.
 fn most_telling(moves: &[AnalysedMove], loser: Color, turn: usize) -> Option<&AnalysedMove> {
-    let repaid = moves[..turn].iter().rposition(|it| it.side != loser && is_mistake(it));
+    let repaid = moves[..turn].iter().rposition(|it| it.side != loser && it.is_mistake());
     [repaid.unwrap_or(0), 0].into_iter().find_map(|first| {
-        let mistakes = moves[first..].iter().filter(|it| it.side == loser && is_mistake(it));
+        let mistakes = moves[first..].iter().filter(|it| it.side == loser && it.is_mistake());
         mistakes.max_by(|one, other| harm(one).total_cmp(&harm(other)))
     })
 }
@@ -225,6 +223,7 @@ mod tests {
                 exact,
                 confidence: None,
                 depth: 1,
+                pv: Vec::new(),
                 choices: None,
             });
             score -= f64::from(side.sign()) * loss;

@@ -70,7 +70,6 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 }
 
 /// Every game of `files` that can be read.
-#[allow(dead_code)]
 pub(super) fn load(files: &[PathBuf], options: &Options) -> Result<Archive, Failure> {
     let mut archive = Archive::default();
     read(files, options, |record| archive.add(record))?;

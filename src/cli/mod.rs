@@ -18,6 +18,7 @@ mod save;
 mod serve;
 mod solve;
 mod spellings;
+mod study;
 mod tournament;
 mod train;
 mod values;
@@ -46,6 +47,7 @@ const EXAMPLES: &str = "\
 Examples:
   outflank play --skill 3
   outflank analyze game.pgn --html game.html
+  outflank study game.pgn
   echo genmove b | outflank --level 10
   outflank solve endgames.obf";
 
@@ -54,6 +56,7 @@ enum Command {
     Play(play::Args),
     Analyze(analyze::Args),
     Explore(explore::Args),
+    Study(study::Args),
     Solve(solve::Args),
     Book(book::Args),
     Convert(convert::Args),
@@ -74,6 +77,7 @@ impl Cli {
             Some(Command::Play(_)) => Files::default().reading(["-"]),
             Some(Command::Analyze(args)) => args.files(),
             Some(Command::Explore(args)) => args.files(),
+            Some(Command::Study(args)) => args.files(),
             Some(Command::Solve(args)) => args.files(),
             Some(Command::Book(args)) => args.files(),
             Some(Command::Convert(args)) => args.files(),
@@ -98,6 +102,7 @@ impl Cli {
             Some(Command::Play(args)) => play::run(args, &self.options),
             Some(Command::Analyze(args)) => analyze::run(args, &self.options),
             Some(Command::Explore(args)) => explore::run(args, &self.options),
+            Some(Command::Study(args)) => study::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
             Some(Command::Book(args)) => book::run(args, &self.options),
             Some(Command::Convert(args)) => convert::run(args, &self.options),

@@ -14,6 +14,7 @@ mod play;
 mod server;
 mod solve;
 mod solve_files;
+mod study;
 mod support;
 mod tournament;
 mod train;

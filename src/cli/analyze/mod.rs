@@ -1,21 +1,17 @@
 //! `outflank analyze`.
 
 mod csv_output;
+mod games;
 
 use std::path::{Path, PathBuf};
 
-use clap::value_parser;
-
 use super::batch::{BatchArgs, all_input_was_good};
-use super::values::count_up_to;
 use super::{Failure, Files, Kind, Options};
-use crate::analysis::default_level;
-use crate::jobs::batch::{Input, Reading};
-use crate::jobs::notice;
-use crate::record::{BadRecord, parse_line_record};
-use crate::study::analyze::{Analyzer, CsvRows, Page};
-use crate::text::printable;
+use crate::jobs::{Shard, notice};
+use crate::study::analyze::{Analyzer, Collection, CsvRows, PageFile};
 use csv_output::CsvOutput;
+
+pub(super) use games::{GameArgs, input};
 
 /// Show where a game was won and lost
 #[derive(clap::Args)]
@@ -41,13 +37,8 @@ pub(super) struct Args {
     #[arg(long)]
     all_moves: bool,
 
-    /// Leave out the moves before this one. Passes are not counted
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = count_up_to(64))]
-    from_move: usize,
-
-    /// The first N moves of every game were dealt: 8 for XOT [default: as each record says]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=64))]
-    dealt: Option<u8>,
+    #[command(flatten)]
+    analysed: GameArgs,
 
     #[command(flatten)]
     batch: BatchArgs,
@@ -64,41 +55,47 @@ Examples:
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let batch = args.batch.with(options.settings()?);
-    let by_default = options.move_time.is_none().then(|| default_level(options.rule_set()));
     let analyzer = Analyzer {
-        rule_set: options.rule_set(),
-        level: options.level.or(by_default),
-        move_time: options.move_time,
-        from_move: args.from_move,
-        dealt: args.dealt.map(usize::from),
         all_moves: args.all_moves || args.html.is_some(),
-        fingerprint: batch.settings.fingerprint(),
+        needs_lines: args.html.is_some(),
+        ..args.analysed.analyzer(options, &batch.settings)?
     };
-    let input = args.input(options, batch.concurrency)?;
-    let mut page = args.html.as_deref().map(Page::new).transpose()?;
-    let (mut tables, book) = (args.tables(options)?, options.book()?);
+    let input = input(&args.games, options, args.batch.shard, batch.concurrency)?;
+    let page = args.html.as_deref().map(PageFile::new).transpose()?;
+    let (mut tables, mut collection) = (args.tables(options)?, Collection::new(&analyzer));
+    if args.batch.shard != Shard::default() {
+        collection.omissions.push(format!("These games are only shard {}.", args.batch.shard));
+    }
     let prints_text = !tables.iter().any(CsvOutput::is_printed);
     let totals = batch.run(&analyzer, input, options.force, |outcome| {
-        let Ok((job, mut analysis)) = outcome else { return Ok(()) };
-        if let Some(book) = &book {
-            analysis.left_book = book.leaving_move(job.record.game())?;
-        }
+        let (job, mut analysis) = match outcome {
+            Ok(done) => done,
+            Err(error) => {
+                if page.is_some() {
+                    collection.omit(error);
+                }
+                return Ok(());
+            }
+        };
+        analyzer.mark_book(&mut analysis, &job)?;
         if prints_text {
             options.print(&analysis)?;
         }
         for table in &mut tables {
             table.add(table.rows.of(&analysis, &job.record))?;
         }
-        if let Some(page) = &mut page {
-            page.add(job.record.game(), analysis);
+        if page.is_some() {
+            collection.add(job, Some(analysis));
         }
         Ok::<_, Failure>(())
     })?;
     notice(&totals);
     tables.into_iter().try_for_each(CsvOutput::save)?;
     match page {
-        Some(page) if page.is_empty() => notice("note: with no game to show, no page is written"),
-        Some(page) => page.save()?,
+        Some(_) if collection.games.is_empty() => {
+            notice("note: with no game to show, no page is written")
+        }
+        Some(page) => page.save(&collection)?,
         None => {}
     }
     all_input_was_good(&totals)
@@ -121,29 +118,6 @@ impl Args {
             .writing("--html", self.html.as_ref(), PAGE)
             .writing_or_printing("--csv", self.csv.as_ref(), MOVES)
             .writing_or_printing("--games-csv", self.games_csv.as_ref(), GAMES)
-    }
-
-    fn input(&self, options: &Options, ahead: usize) -> Result<Input, Failure> {
-        let shard = self.batch.shard;
-        if self.games.iter().any(|path| path == Path::new("-") || path.exists()) {
-            let options = options.clone();
-            let open = move |path: &Path, _| options.reader(path);
-            let reading = Reading { open, noun: "game", keeps_partial_games: true, shard };
-            return Ok(Input::open(&self.games, reading, ahead)?);
-        }
-        let text = Vec::from_iter(self.games.iter().map(|word| word.to_string_lossy())).join(" ");
-        let BadRecord { cause, partial } =
-            match parse_line_record(&text, options.size, options.rule_set()) {
-                Ok(record) => return Ok(Input::single(record, None, shard)),
-                Err(bad) => bad,
-            };
-        let text = printable(&text);
-        let error = format!("there is no plain file \"{text}\", and as a transcript: {cause}");
-        // One move is more likely the start of a file's name, as in `d3-games.pgn`.
-        match partial.filter(|record| record.game().turns().len() > 1) {
-            Some(record) => Ok(Input::single(*record, Some(cause.to_string()), shard)),
-            None => Err(Failure::input(error)),
-        }
     }
 
     fn tables(&self, options: &Options) -> Result<Vec<CsvOutput>, Failure> {

@@ -67,6 +67,7 @@ impl Source {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Job {
     /// Its place among the records of all the files, from 1, whichever shard it is in.
     pub(crate) number: u64,
@@ -79,6 +80,11 @@ pub(crate) struct Job {
 }
 
 impl Job {
+    /// One that is from no file.
+    pub(crate) fn new(number: u64, record: Record, error: Option<String>) -> Self {
+        Self { number, source: None, line: 1, record, error }
+    }
+
     /// None unless there are several files.
     pub(crate) fn file(&self) -> Option<String> {
         self.source.as_ref()?.label()
@@ -116,7 +122,7 @@ pub(crate) struct Input {
 
 impl Input {
     pub(crate) fn single(record: Record, error: Option<String>, shard: Shard) -> Self {
-        let job = Job { number: 1, source: None, line: 1, record, error };
+        let job = Job::new(1, record, error);
         let first = shard.contains(0).then_some(Ok(job)).into_iter().collect();
         Self { first, rest: Box::new(iter::empty()), total: None, cancel: Cancel::default() }
     }

@@ -21,6 +21,8 @@ pub(crate) struct Analysis {
     pub(super) file: Option<String>,
     #[serde(flatten)]
     pub(super) key: GameKey,
+    #[serde(skip_deserializing)]
+    pub(super) opening: Option<&'static str>,
     /// The bad move at which the game is cut off.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub(super) error: Option<String>,
@@ -35,7 +37,7 @@ pub(crate) struct Analysis {
     pub(super) verdict: Verdict,
     /// The number of the move that left the book. It is never stored, since books change.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub(crate) left_book: Option<usize>,
+    pub(super) left_book: Option<usize>,
     #[serde(flatten)]
     pub(super) scored: ScoredGame,
     seconds: Seconds,
@@ -78,6 +80,7 @@ impl Analysis {
             game: job.number,
             file: None,
             key: GameKey::new(&job.record),
+            opening: None,
             error: None,
             dealt: 0,
             black_loss: Discs::ZERO,
@@ -96,7 +99,9 @@ impl Analysis {
     /// Leaves out the first `skipped` moves, and works out all that follows from the rest.
     pub(super) fn complete(&mut self, job: &Job, skipped: usize) {
         (self.game, self.file, self.error) = (job.number, job.file(), job.error.clone());
+        self.opening = job.record.game().opening();
         self.scored.moves.retain(|each| each.number > skipped);
+        self.scored.imply_lines();
         (self.black_loss, self.black_endgame_loss) = self.scored.losses(Color::Black);
         (self.white_loss, self.white_endgame_loss) = self.scored.losses(Color::White);
         // The record's result is not that of a game which is cut off.

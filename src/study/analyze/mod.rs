@@ -6,12 +6,14 @@ mod page;
 mod table;
 
 use std::fmt;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
 use crate::analysis::{Scoring, default_level};
 use crate::board::{Position, RuleSet};
+use crate::book::{Book, BookError};
 use crate::engine::{Engine, EngineError};
 use crate::game::Cancel;
 use crate::jobs::batch::{Job, Reuse, Task, TaskResult};
@@ -19,7 +21,8 @@ use crate::record::Record;
 use analysis::{Analysis, GameKey};
 
 pub(crate) use csv::CsvRows;
-pub(crate) use page::Page;
+pub(crate) use page::{Collection, PageFile};
+pub(super) use page::{Live, Page, PageGame};
 
 /// The default of the first release, whose files a run at today's default carries on.
 const FIRST_DEFAULT_LEVEL: u8 = 12;
@@ -37,11 +40,22 @@ pub(crate) struct Analyzer {
     pub(crate) dealt: Option<usize>,
     /// Score every legal move, not only the best and the played one.
     pub(crate) all_moves: bool,
+    /// A stored result without lines will not do.
+    pub(crate) needs_lines: bool,
     /// That of the engines' settings.
     pub(crate) fingerprint: String,
+    pub(crate) book: Option<Arc<Book>>,
 }
 
 impl Analyzer {
+    /// It comes after a result has been stored, since books change.
+    pub(crate) fn mark_book(&self, analysis: &mut Analysis, job: &Job) -> Result<(), BookError> {
+        if let Some(book) = &self.book {
+            analysis.left_book = book.leaving_move(job.record.game())?;
+        }
+        Ok(())
+    }
+
     fn dealt_in(&self, record: &Record) -> usize {
         self.dealt.unwrap_or(record.dealt).min(record.game().placings().count())
     }
@@ -74,7 +88,9 @@ impl Task for Analyzer {
         let is_exact = stored.scored.exact && moves.all(|each| each.exact);
         if !is_whole || !(is_exact || stored.engine.as_ref() == Some(&self.fingerprint)) {
             Reuse::Stale
-        } else if self.all_moves && stored.scored.choices.is_none() {
+        } else if (self.all_moves && stored.scored.choices.is_none())
+            || (self.needs_lines && stored.scored.pv.is_none())
+        {
             Reuse::Incomplete
         } else {
             Reuse::Whole

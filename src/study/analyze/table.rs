@@ -4,18 +4,42 @@ use std::fmt;
 
 use super::analysis::Analysis;
 use crate::analysis::{AnalysedMove, title};
-use crate::board::Color;
+use crate::board::{Color, Move};
+use crate::store::Text;
 use crate::text::printable;
 
 /// The losses that earn a move one question mark, and two.
 const MISTAKE: f64 = 4.0;
 const BLUNDER: f64 = 10.0;
 
+/// As many moves of a line as fit in 80 columns.
+const LINE_MOVES: usize = 16;
+
+/// The name, safe to print, or else the colour.
+pub(super) fn player_name(name: &str, side: Color) -> String {
+    printable(if name.is_empty() { title(side) } else { name })
+}
+
 impl Analysis {
-    /// The player's name, safe to print, or else the colour.
-    pub(super) fn name(&self, side: Color) -> String {
+    fn name(&self, side: Color) -> String {
         let name = if side == Color::Black { &self.key.black } else { &self.key.white };
-        printable(if name.is_empty() { title(side) } else { name })
+        player_name(name, side)
+    }
+
+    /// For each mistake, what it leads to and what was better.
+    fn write_lines(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.scored.moves.iter().any(AnalysedMove::is_mistake) {
+            return Ok(());
+        }
+        writeln!(f, "move  line         score  moves")?;
+        for (index, row) in self.scored.moves.iter().enumerate().filter(|(_, it)| it.is_mistake()) {
+            let (number, decimals) = (row.number, decimals(row));
+            let (score, line) = ((row.score - row.loss).value(), self.scored.refutation(index));
+            writeln!(f, "{number:>4}  refutation  {score:>+6.decimals$}  {}", spaced(&line))?;
+            let score = row.score.value();
+            writeln!(f, "      better      {score:>+6.decimals$}  {}", spaced(&row.pv))?;
+        }
+        writeln!(f)
     }
 }
 
@@ -36,6 +60,10 @@ impl fmt::Display for Analysis {
             writeln!(f, "{leaving}{}", mark(self.verdict.turning_move, turning))?;
         }
         writeln!(f)?;
+        self.write_lines(f)?;
+        if let Some(opening) = self.opening {
+            writeln!(f, "Opening: {opening}.")?;
+        }
         match self.dealt {
             0 => {}
             1 => writeln!(f, "The first move was dealt, and costs nothing.")?,
@@ -57,12 +85,21 @@ impl fmt::Display for Analysis {
     }
 }
 
+fn decimals(row: &AnalysedMove) -> usize {
+    if row.confidence.is_some() { 0 } else { 2 }
+}
+
+fn spaced(line: &[Text<Move>]) -> String {
+    let shown = line.iter().take(LINE_MOVES).map(|each| each.0.to_string());
+    Vec::from_iter(shown.chain((line.len() > LINE_MOVES).then(|| "...".into()))).join(" ")
+}
+
 fn write_row(f: &mut fmt::Formatter<'_>, row: &AnalysedMove) -> fmt::Result {
     let AnalysedMove { number, side, depth, .. } = row;
     let (score, loss) = (row.score.value(), row.loss.value());
     let marks = "?".repeat([MISTAKE, BLUNDER].iter().filter(|&&bar| loss >= bar).count());
     let (played, best) = (format!("{}{marks}", row.played.0), row.best.0.to_string());
-    let decimals = if row.confidence.is_some() { 0 } else { 2 };
+    let decimals = decimals(row);
     let loss = if loss > 0.0 { format!("{loss:.decimals$}") } else { String::new() };
     write!(f, "{number:>4}  {side}  {played:<6}  {best:<4}  {score:>+6.decimals$}  {loss:>6}  ")?;
     match row.confidence {

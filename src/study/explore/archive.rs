@@ -41,14 +41,9 @@ impl From<&Record> for ArchivedGame {
 #[derive(Default)]
 pub(crate) struct Archive(Vec<ArchivedGame>);
 
-#[allow(dead_code)]
 impl Archive {
     pub(crate) fn add(&mut self, record: &Record) {
         self.0.push(record.into());
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
     }
 
     /// About the position that `game` has reached. Its moves only name the opening.

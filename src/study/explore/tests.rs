@@ -31,7 +31,6 @@ fn every_game_is_found_under_any_symmetry_with_its_passes() {
         archive.add(&game.clone().into());
         games.push(game);
     }
-    assert_eq!(archive.len(), games.len());
     let positions = |game: &Game| game.open_positions().into_iter().chain([game.position()]);
     let asked = Vec::from_iter(games.iter().step_by(4).flat_map(positions));
     assert!(asked.iter().any(Position::must_pass));

@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -14,6 +15,9 @@ const LAUNCH: &str = r#"
         --no-first-run --disable-background-networking --disable-component-update --disable-sync \
         --disable-quic "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#;
 
+/// For what would never happen.
+const PATIENCE: Duration = Duration::from_secs(60);
+
 pub struct Browser {
     process: Child,
     replies: BufReader<ChildStdout>,
@@ -24,6 +28,10 @@ pub struct Browser {
 
 impl Browser {
     pub fn open(page: &Path, width: u32, height: u32) -> Self {
+        Self::visit(&format!("file://{}", page.display()), width, height)
+    }
+
+    pub fn visit(address: &str, width: u32, height: u32) -> Self {
         let profile = tempfile::tempdir().unwrap();
         let mut command = Command::new("sh");
         command.args([
@@ -41,13 +49,23 @@ impl Browser {
         browser.call("Runtime.enable", json!({}));
         browser.call("Log.enable", json!({}));
         browser.resize(width, height);
-        browser.call("Page.navigate", json!({"url": format!("file://{}", page.display())}));
-        browser.wait_for("location.protocol == 'file:' && document.readyState == 'complete'");
+        browser.load(address);
         browser
     }
 
-    /// Fails if the page throws, or if the browser complains, as it would of a fetch.
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    /// Afresh, even if only the part after `#` differs.
+    pub fn load(&mut self, address: &str) {
+        for (url, is_blank) in [("about:blank", true), (address, false)] {
+            self.call("Page.navigate", json!({"url": url}));
+            self.wait_for(&format!(
+                "(location.protocol == 'about:') == {is_blank} && document.readyState == 'complete'"
+            ));
+        }
+    }
+
+    /// Fails if the page throws, or if the browser complains, as it would of a forbidden fetch. A
+    /// server may refuse bad text.
+    pub fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": params});
         if let Some(session) = &self.session {
@@ -60,8 +78,10 @@ impl Browser {
             self.replies.read_until(0, &mut bytes).unwrap();
             assert!(sent.is_ok() && bytes.pop().is_some(), "Chromium is missing, or has ended");
             let mut message: Value = serde_json::from_slice(&bytes).unwrap();
+            let entry = &message["params"]["entry"];
+            let is_refusal = entry["text"].as_str().is_some_and(|it| it.contains("status of 400"));
             let is_fault = message["method"] == "Runtime.exceptionThrown"
-                || message["params"]["entry"]["level"] == "error"
+                || (entry["level"] == "error" && !is_refusal)
                 || message["result"]["exceptionDetails"].is_object()
                 || message["error"].is_object();
             assert!(!is_fault, "{method}: {message}");
@@ -78,15 +98,46 @@ impl Browser {
     }
 
     pub fn evaluate(&mut self, script: &str) -> Value {
-        let request = json!({"expression": script, "returnByValue": true});
+        let request = json!({"expression": script, "returnByValue": true, "awaitPromise": true});
         self.call("Runtime.evaluate", request)["result"]["value"].take()
     }
 
-    /// The browser's own time limit ends a wait that would never end.
+    #[track_caller]
     pub fn wait_for(&mut self, condition: &str) {
+        let started = Instant::now();
         while self.evaluate(condition) != true {
-            std::thread::sleep(std::time::Duration::from_millis(20));
+            assert!(started.elapsed() < PATIENCE, "never true: {condition}");
+            std::thread::sleep(Duration::from_millis(20));
         }
+    }
+
+    /// Until a visible element that `selector` matches holds `text`.
+    #[track_caller]
+    pub fn wait_for_text(&mut self, selector: &str, text: &str) {
+        self.wait_for(&format!(
+            "[...document.querySelectorAll({selector:?})]\
+             .some(each => each.checkVisibility() && each.innerText.includes({text:?}))"
+        ));
+    }
+
+    #[track_caller]
+    pub fn assert_shows(&mut self, selector: &str, text: &str) {
+        assert_eq!(self.texts(selector), [text]);
+    }
+
+    /// The discs that the board shows, as the cells of a position.
+    pub fn cells(&mut self) -> String {
+        let script = "[...document.querySelectorAll('.square')].map(square => \
+            square.querySelector('.black') ? 'X' : square.querySelector('.white') ? 'O' : '-').join('')";
+        self.evaluate(script).as_str().unwrap().into()
+    }
+
+    /// Whether all of it is on the screen, and nothing runs off the screen's side.
+    pub fn is_in_view(&mut self, selector: &str) -> bool {
+        self.evaluate(&format!(
+            "{{ const {{ top, bottom }} = document.querySelector({selector:?}).getBoundingClientRect();
+                top >= 0 && bottom <= innerHeight && document.documentElement.scrollWidth <= innerWidth }}"
+        )) == true
     }
 
     /// The visible text of every element that `selector` matches.
@@ -108,7 +159,7 @@ impl Browser {
     pub fn click(&mut self, selector: &str) {
         let mut event = self.evaluate(&format!(
             "{{ const target = document.querySelector({selector:?});
-                target.scrollIntoView({{ block: 'nearest' }});
+                target.scrollIntoView({{ block: 'nearest', inline: 'center' }});
                 const {{ x, y, width, height }} = target.getBoundingClientRect();
                 ({{ x: x + width / 2, y: y + height / 2, button: 'left', clickCount: 1 }}) }}"
         ));

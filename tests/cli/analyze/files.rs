@@ -89,11 +89,36 @@ fn a_file_of_the_first_releases_default_carries_on_and_its_exact_results_stand()
     for fresh in ["1 analysed", "0 analysed"] {
         let resumed = folder.run("analyze games --json --out kept");
         assert!(resumed.stderr.starts_with(fresh), "{resumed:?}");
-        assert_eq!(resumed.json()[0]["moves"], json_lines(stored)[0]["moves"]);
+        let mut expected = json_lines(stored)[0]["moves"].take();
+        expected[0]["pv"] = json!(["b7"]);
+        assert_eq!(resumed.json()[0]["moves"], expected);
         assert!(folder.read("kept").starts_with(stored));
         assert_eq!(folder.read("kept").lines().count(), 3);
     }
     folder.analyze("--out kept").assert_fails(1, "line 1 was analysed with");
+}
+
+#[test]
+fn a_result_without_lines_gets_those_of_its_rows_and_a_page_searches_for_more() {
+    let folder = Folder::new();
+    folder.write("games", ROUT);
+    let analyze = |args| folder.analyze(&format!("--all-moves --out kept {args}"));
+    let (whole, mut bare) =
+        (analyze("").json().remove(0), json_lines(&folder.read("kept")).remove(0));
+    bare.as_object_mut().unwrap().remove("pv");
+    for row in bare["moves"].as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().remove("pv");
+    }
+    folder.write("kept", &format!("{bare}\n"));
+
+    let resumed = analyze("");
+    assert!(resumed.stderr.starts_with("0 analysed"), "{resumed:?}");
+    for (implied, found) in moves(&resumed.json()[0]).iter().zip(moves(&whole)) {
+        let [implied, found] = [implied, found].map(|row| row["pv"].as_array().unwrap());
+        assert!(!implied.is_empty() && found.starts_with(implied), "{implied:?} {found:?}");
+    }
+    assert_eq!(analyze("--html page").json()[0]["moves"], whole["moves"]);
+    assert_eq!(folder.read("kept"), format!("{bare}\n"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #[cfg(unix)]
 pub mod browser;
 mod files;
+mod lines;
 #[cfg(unix)]
 mod page;
 mod tournament_games;
@@ -13,14 +14,17 @@ use serde_json::{Value, json};
 use crate::support::{run, run_with_input};
 
 /// Black passes 13 times, and loses by 64.
-const ROUT: &str = "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1\
+pub const ROUT: &str = "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1\
                     c2e2f1f2f3g2h1e1e3c1d1a1c3a5c7";
 
+/// It would end a script, a title or an attribute.
+pub const MARKUP: &str = "</script></title><img src=x onerror=alert(1)><!-- \"&amp;' é";
+
 /// Black wins by 64 after nine moves.
-const WIPE_OUT: &str = "d3c3b3d2e1d6d7e3f4";
+pub const WIPE_OUT: &str = "d3c3b3d2e1d6d7e3f4";
 
 /// White's b7 draws, h2 and g8 lose by 2, c8 by 4 and c7 by 22.
-const ENDING: &str = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
+pub const ENDING: &str = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
 
 fn analysed(args: &str) -> Value {
     let mut games = run(&format!("analyze --json -t 1 {args}")).json();
@@ -75,7 +79,8 @@ fn assert_blames_the_loser(game: &Value) {
 
 #[test]
 fn a_known_mistake_gets_its_known_loss() {
-    let game = analysed(&format!("'{ENDING};c7'"));
+    let mut game = analysed(&format!("'{ENDING};c7'"));
+    assert_eq!(game["moves"][0].as_object_mut().unwrap().remove("pv").unwrap()[0], "b7");
     let expected = json!({
         "number": 1, "side": "white", "played": "c7", "best": "b7", "score": 0, "loss": 22,
         "exact": true, "confidence": 100, "depth": 7,

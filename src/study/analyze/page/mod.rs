@@ -1,82 +1,60 @@
-//! The page behind `--html`: one file that holds its games, styles and script.
+//! The one page of `analyze --html` and `study`, which holds its games, styles and script.
 
-use std::io;
-use std::path::{Path, PathBuf};
+mod collection;
+mod file;
+mod players;
 
 use askama::Template;
 use serde::Serialize;
 
-use super::analysis::Analysis;
-use crate::board::Color;
-use crate::game::Game;
-use crate::store::Replacement;
-use crate::text::printable_path;
+pub(crate) use collection::{Collection, PageGame};
+pub(crate) use file::PageFile;
 
-#[derive(Debug, thiserror::Error)]
-#[error("cannot write {file}: {cause}")]
-pub(crate) struct PageError {
-    file: String,
-    cause: io::Error,
+/// In the order in which they run. No two may declare the same name.
+const MODULES: [&str; 14] = [
+    include_str!("script/dom.js"),
+    include_str!("script/format.js"),
+    include_str!("script/rules.js"),
+    include_str!("script/data.js"),
+    include_str!("script/server.js"),
+    include_str!("script/view.js"),
+    include_str!("script/archive.js"),
+    include_str!("script/engine.js"),
+    include_str!("script/board.js"),
+    include_str!("script/comment.js"),
+    include_str!("script/review.js"),
+    include_str!("script/index.js"),
+    include_str!("script/exchange.js"),
+    include_str!("script/main.js"),
+];
+
+/// What the page needs to know of the server behind it. `data.js` describes it too.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Live {
+    pub(crate) most_bytes: usize,
+    pub(crate) has_archive: bool,
 }
 
 #[derive(Template)]
 #[template(path = "page.html")]
-pub(crate) struct Page {
-    path: PathBuf,
-    games: Vec<PageGame>,
+pub(crate) struct Page<'a> {
+    pub(crate) collection: &'a Collection,
+    /// None for a file.
+    pub(crate) live: Option<Live>,
 }
 
-/// One game. `page.js` describes it as `Game`.
-#[derive(Serialize)]
-struct PageGame {
-    names: [String; 2],
-    /// The position before each move, and the last one. Passes are left out.
-    positions: Vec<String>,
-    analysis: Analysis,
-}
+impl Page<'_> {
+    const STYLES: [&'static str; 4] = [
+        include_str!("style/page.css"),
+        include_str!("style/board.css"),
+        include_str!("style/panels.css"),
+        include_str!("style/index.css"),
+    ];
 
-impl Page {
-    const STYLE: &str = include_str!("page.css");
-    const SCRIPT: &str = include_str!("page.js");
-
-    /// Fails now if the page could not be saved after the work.
-    pub(crate) fn new(path: &Path) -> Result<Self, PageError> {
-        let page = Self { path: path.into(), games: Vec::new() };
-        page.draft().map_err(|cause| page.error(cause))?;
-        Ok(page)
-    }
-
-    pub(crate) fn add(&mut self, game: &Game, analysis: Analysis) {
-        let positions = game.placings().map(|(before, _)| before).chain([game.position()]);
-        self.games.push(PageGame {
-            names: [Color::Black, Color::White].map(|side| analysis.name(side)),
-            positions: positions.map(|position| position.to_string()).collect(),
-            analysis,
-        });
-    }
-
-    pub(crate) fn is_empty(&self) -> bool {
-        self.games.is_empty()
-    }
-
-    /// An earlier file stays until the new one is complete.
-    pub(crate) fn save(&self) -> Result<(), PageError> {
-        let save = || {
-            let mut draft = self.draft()?;
-            self.write_into(&mut draft)?;
-            draft.commit()
-        };
-        save().map_err(|cause| self.error(cause))
-    }
-
-    fn draft(&self) -> io::Result<Replacement> {
-        if self.path.exists() && !self.path.is_file() {
-            return Err(io::Error::other("it is not a plain file"));
-        }
-        Replacement::create(&self.path)
-    }
-
-    fn error(&self, cause: io::Error) -> PageError {
-        PageError { file: printable_path(&self.path), cause }
+    /// The modules as one, since a file cannot import from itself. Imports lead a module.
+    fn script() -> String {
+        let after_imports =
+            |module: &'static str| module.rsplit_once(".js\";").map_or(module, |(_, rest)| rest);
+        MODULES.map(after_imports).concat()
     }
 }
