@@ -60,12 +60,17 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let filter = Filter { player, color: color.map(Into::into), since, until };
     let mut tally = Tally::new(&options.game(position.as_deref())?, &filter);
     let mut unseen = filter.player.as_deref().map(UnseenPlayer::new);
+    let mut undated = 0_u64;
     let malformed = read(&files, options, |record| {
         tally.add(&record.into());
+        undated += u64::from(since.or(until).is_some() && record.year().is_none());
         unseen.take_if(|player| player.is_in(record));
     })?;
     options.print(&tally.answer())?;
     unseen.inspect(UnseenPlayer::report);
+    if undated > 0 {
+        notice(format_args!("note: games left out for lack of a four-digit year: {undated}"));
+    }
     all_were_read(malformed)
 }
 

@@ -26,10 +26,14 @@ pub(super) fn split_timestamp(date: &str) -> Option<(&str, &str)> {
     (day.matches('-').count() == 2).then_some((day, time))
 }
 
-/// From the first number that has four digits, is a day as `20260131`, or counts seconds since 1970.
+/// From the first number that is a year, starts with a day as `20260131`, is one as `31012026`, or
+/// counts seconds since 1970.
 pub(super) fn year(date: &str) -> Option<u16> {
+    let plausible = |digits: &str| digits.parse().ok().filter(|year| (1800..2200).contains(year));
     date.split(|letter: char| !letter.is_ascii_digit()).find_map(|digits| match digits.len() {
-        4 | 8 => digits[..4].parse().ok().filter(|&year| year > 0),
+        // No month starts like a year, so the two orders cannot be taken for each other.
+        8 => plausible(&digits[4..]).or_else(|| plausible(&digits[..4])),
+        4 | 12 | 14 => plausible(&digits[..4]),
         9 | 10 => {
             let instant = jiff::Timestamp::from_second(digits.parse().ok()?).ok()?;
             jiff::tz::Offset::UTC.to_datetime(instant).year().try_into().ok()
@@ -42,9 +46,9 @@ pub(super) fn year(date: &str) -> Option<u16> {
 mod tests {
     #[test]
     fn the_year_is_found_in_each_spelling_of_a_date() {
-        for date in
-            ["2003", "2003.??.??", "31/01/2003", "Apr 1 12:00:00 2003", "20030131", "1050000000"]
-        {
+        let unbroken = ["2003", "20030131", "20012003", "20030131235959", "1050000000"];
+        let others = ["2003.??.??", "31/01/2003", "Apr 1 12:00:00 +0100 2003"];
+        for date in unbroken.into_iter().chain(others) {
             assert_eq!(super::year(date), Some(2003), "{date}");
         }
         assert_eq!(["", "????.??.??", "0000.00.00", "1/2/03"].map(super::year), [None; 4]);

@@ -81,6 +81,7 @@ fn games_are_picked_by_player_colour_and_year() {
     ] {
         assert_eq!(explore(&format!("{TIGER} {filter}"))["games"], games, "{filter}");
     }
+    run_with_input("explore - --since 2021", GAMES).assert_fails(0, "four-digit year: 1\n");
     run("explore - --color white").assert_fails(2, "--player");
 }
 
