@@ -31,7 +31,7 @@ class Engine:
         skill: How well `choose_move` plays, from 0 (a beginner) to 20 (full strength).
         variety: `choose_move` picks among the opening moves within this many discs of the best.
         seed: Makes the random choices of skill and variety repeat.
-        book: An opening book for `choose_move`.
+        book: An opening book for `choose_move`: a file, or "builtin".
         weights: A file of weights, in place of the built-in ones.
         size: The board that `book` and `weights` are for. With either, other boards are refused.
     """
@@ -54,7 +54,7 @@ class Engine:
             "skill": skill,
             "variety": variety,
             "seed": seed,
-            "book": _existing(book),
+            "book": book if book == "builtin" else _existing(book),
             "weights": _existing(weights),
             "size": size,
         }

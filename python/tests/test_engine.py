@@ -87,6 +87,10 @@ def test_variety_gives_different_openings():
     assert len({engine.choose_move(Position("f5"), level=4) for _ in range(20)}) > 1
 
 
+def test_the_builtin_book_is_played_from_by_its_name():
+    assert Engine(threads=1, book="builtin").choose_move(Position("f5"), level=60) in ("d6", "f6")
+
+
 def test_a_book_is_played_from(tmp_path):
     book = tmp_path / "small.book"
     grow = ["outflank", "book", "grow", book, "--size", "6", "--level", "6", "--positions", "9"]

@@ -191,12 +191,14 @@ impl Row {
         let Some(mut played) = played else {
             return self.rival.filter(|rival| !rival.is_bound).map(|rival| rival.value);
         };
-        if played.certainty != Certainty::Estimate {
+        if played.certainty > Certainty::Estimate {
             played.depth = self.position.empties();
         }
         let score = self.better_move(Some(played)).map_or(played.score, |(_, score)| score);
         let less_sure = self.rival.map(|rival| rival.value);
-        let less_sure = less_sure.filter(|rival| rival.certainty <= played.certainty);
+        // A searched row stays so, though the game comes back to the book.
+        let bar = played.certainty.max(Certainty::Estimate);
+        let less_sure = less_sure.filter(|rival| rival.certainty <= bar);
         Some(Value { score, ..less_sure.unwrap_or(played) })
     }
 

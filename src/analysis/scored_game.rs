@@ -37,6 +37,9 @@ pub(crate) struct AnalysedMove {
     pub(crate) best: Text<Square>,
     pub(crate) score: Discs,
     pub(crate) loss: Discs,
+    /// Whether the built-in book took the place of its search.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) book: bool,
     pub(crate) exact: bool,
     pub(crate) confidence: Option<u8>,
     pub(crate) depth: u8,
@@ -76,6 +79,7 @@ impl ScoredGame {
                 best: Text(row.better_move(played).map_or(square, |(better, _)| better)),
                 score,
                 loss: score - played?.score.into(),
+                book: value.certainty == Certainty::Book,
                 exact: value.certainty == Certainty::Exact,
                 confidence: value.certainty.percent(),
                 depth: value.depth,

@@ -228,6 +228,13 @@ impl Scoring<'_> {
         request: &Request,
     ) -> Result<Report, EngineError> {
         (self.progress)(&row.position);
+        // The row's own level decides, so that all its scores come from one source.
+        let whole = Request { limits: self.at_level(request.goal).limits, ..*request };
+        if self.finish(row).is_none()
+            && let Some(known) = engine.opening_values(&row.position, &whole)
+        {
+            return Ok(known);
+        }
         engine.prepare()?;
         engine.search(&row.position, request, &Stopwatch::cancelled_by(self.cancel), &mut |_| ())
     }

@@ -220,6 +220,7 @@ mod tests {
                 best: Text("b2".parse().unwrap()),
                 score: Discs::from(score).for_black(side),
                 loss: loss.into(),
+                book: false,
                 exact,
                 confidence: None,
                 depth: 1,

@@ -111,6 +111,7 @@ impl AnalysedMove {
             loss: analysed.loss.value(),
             certainty: match analysed.confidence {
                 _ if analysed.exact => Certainty::Exact,
+                _ if analysed.book => Certainty::Book,
                 percent => percent.map_or(Certainty::Estimate, Certainty::Probable),
             },
             choices: choices.map(|each| (placing(each.square), each.score.value())).collect(),

@@ -90,6 +90,7 @@ impl Settings {
     }
 
     /// Chooses moves on the board of this `size` from an opening book, while that has any.
+    /// `"builtin"` names the built-in book, for size 8, which also gives an analysis its opening values.
     ///
     /// # Errors
     ///

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Format;
 use crate::board::Rules;
+use crate::store::Damage;
 use crate::text::printable_path;
 
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +20,8 @@ pub(crate) struct BookError {
 pub(super) enum Fault {
     #[error(transparent)]
     Io(#[from] io::Error),
+    #[error(transparent)]
+    Packed(#[from] Damage),
     #[error("there is no such file; \"outflank book new\" starts one")]
     Missing,
     #[error("it is not a plain file")]
@@ -42,8 +45,8 @@ pub(super) enum Fault {
     #[error("it has changed since it was opened")]
     Changed,
     #[error(
-        "an {} book is never written to; \"outflank book merge\" copies it into a new one",
-        if *.0 == Format::Edax { "Edax" } else { "Egaroucid" }
+        "{} book is never written to; \"outflank book merge\" copies it into a new one",
+        match .0 { Format::Edax => "an Edax", Format::Egaroucid => "an Egaroucid", _ => "a packed" }
     )]
     NotOurs(Format),
     #[error("it is read-only")]

@@ -6,10 +6,12 @@ use std::io::{ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use super::Entry;
+use super::builtin::{self, BUILTIN};
 use super::edax::{self, EdaxBook};
 use super::egaroucid::{self, EgaroucidBook};
 use super::error::{BookError, Fault};
 use super::own::{self, OwnBook};
+use super::packed::{self, PackedBook};
 use crate::board::{Position, Rules};
 use crate::game::Game;
 
@@ -18,13 +20,22 @@ pub(crate) trait OpeningBook: fmt::Debug + Send + Sync {
     /// Every move of the entry is legal in `position`.
     fn probe(&self, position: &Position) -> Option<Entry>;
 
-    /// The file that games can be learned into, if it has one.
-    fn path(&self) -> Option<&Path>;
+    fn origin(&self) -> Origin<'_>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin<'a> {
+    File(&'a Path),
+    /// The built-in book, asked for by name.
+    Builtin,
+    /// The same unasked, which an engine leaves alone wherever it is held back.
+    Default,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Outflank,
+    Packed,
     Edax,
     Egaroucid,
 }
@@ -33,6 +44,7 @@ impl Format {
     pub(crate) fn version(self) -> u32 {
         match self {
             Self::Outflank => own::VERSION,
+            Self::Packed => packed::HEADER.version,
             Self::Edax => edax::VERSION,
             Self::Egaroucid => egaroucid::VERSION,
         }
@@ -41,6 +53,7 @@ impl Format {
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Outflank => "outflank",
+            Self::Packed => "packed",
             Self::Edax => "edax",
             Self::Egaroucid => "egaroucid",
         }
@@ -48,8 +61,9 @@ impl Format {
 
     /// That of a file that starts with these bytes, however few.
     pub(crate) fn of(start: &[u8]) -> Option<Self> {
-        let magics: [(_, &[u8]); 3] = [
+        let magics: [(_, &[u8]); 4] = [
             (Self::Outflank, &own::MAGIC),
+            (Self::Packed, &packed::HEADER.magic),
             (Self::Edax, &edax::MAGIC),
             (Self::Egaroucid, &egaroucid::MAGIC),
         ];
@@ -72,18 +86,37 @@ pub(crate) struct Book {
 enum Source {
     /// It is opened anew for each question, and so shows what others have saved.
     Own,
+    Packed(PackedBook),
     Edax(EdaxBook),
     Egaroucid(EgaroucidBook),
 }
 
 impl Book {
-    /// Reads only the header, unless another program's book has to be indexed.
+    pub(crate) fn builtin() -> Self {
+        Self::packed(BUILTIN.as_ref(), builtin::open())
+    }
+
+    fn packed(path: &Path, book: PackedBook) -> Self {
+        let (level, positions) = (book.level, book.positions);
+        let source = Source::Packed(book);
+        Self { path: path.into(), rules: Rules::STANDARD, level, positions, source }
+    }
+
+    /// Reads only the header, unless it is packed or another program's book has to be indexed.
+    /// `path` may be [`BUILTIN`].
     pub(crate) fn open(path: &Path) -> Result<Self, BookError> {
+        if path.as_os_str() == BUILTIN {
+            return Ok(Self::builtin());
+        }
         let open = || {
             let (rules, level, positions, source) = match recognise(path)? {
                 (Format::Outflank, file) => {
                     let book = OwnBook::open(file)?;
                     (book.rules, book.level, book.index.count, Source::Own)
+                }
+                (Format::Packed, _) => {
+                    let book = PackedBook::open(packed::HEADER.load(path)?.into())?;
+                    return Ok(Self::packed(path, book));
                 }
                 (Format::Edax, file) => {
                     let book = EdaxBook::open(file, path)?;
@@ -99,9 +132,10 @@ impl Book {
         open().map_err(|fault: Fault| fault.reading(path))
     }
 
-    /// Refuses another program's book, before it is indexed.
+    /// Refuses a packed book, and another program's before it is indexed.
     pub(crate) fn open_to_write(path: &Path) -> Result<Self, BookError> {
         match recognise(path) {
+            _ if path.as_os_str() == BUILTIN => Err(Fault::NotOurs(Format::Packed).writing(path)),
             Ok((Format::Outflank, _)) | Err(_) => Self::open(path),
             Ok((other, _)) => Err(Fault::NotOurs(other).writing(path)),
         }
@@ -110,6 +144,7 @@ impl Book {
     pub(crate) fn format(&self) -> Format {
         match self.source {
             Source::Own => Format::Outflank,
+            Source::Packed(_) => Format::Packed,
             Source::Edax(_) => Format::Edax,
             Source::Egaroucid(_) => Format::Egaroucid,
         }
@@ -119,6 +154,7 @@ impl Book {
     pub(crate) fn entry(&self, position: &Position) -> Result<Option<Entry>, BookError> {
         let found = match &self.source {
             _ if position.rules() != self.rules => Ok(None),
+            Source::Packed(book) => book.entry(position),
             Source::Edax(book) => book.entry(position),
             Source::Egaroucid(book) => book.entry(position),
             Source::Own => open_own(&self.path, self.rules).and_then(|book| book.entry(position)),
@@ -129,6 +165,7 @@ impl Book {
     /// Reads the whole file. Other programs' positions with illegal moves, or with none, are left out.
     pub(crate) fn for_each(&self, visit: impl FnMut(Position, Entry)) -> Result<(), BookError> {
         let read = match &self.source {
+            Source::Packed(book) => book.for_each(visit),
             Source::Edax(book) => book.for_each(visit),
             Source::Egaroucid(book) => book.for_each(visit),
             Source::Own => open_own(&self.path, self.rules).and_then(|book| book.for_each(visit)),
@@ -159,8 +196,8 @@ impl OpeningBook for Book {
         self.entry(position).inspect_err(|error| tracing::warn!("{error}")).ok()?
     }
 
-    fn path(&self) -> Option<&Path> {
-        Some(&self.path)
+    fn origin(&self) -> Origin<'_> {
+        if self.path.as_os_str() == BUILTIN { Origin::Builtin } else { Origin::File(&self.path) }
     }
 }
 

@@ -169,6 +169,85 @@ fn only_as_deep_a_search_or_a_proof_overrules_a_score() {
 }
 
 #[test]
+fn shallower_searches_overrule_a_score_once_their_line_is_as_deep() {
+    let (mut position, mut tree) =
+        (random_position(&mut seeded(4), Rules::STANDARD, 40), Tree::new(Rules::STANDARD, 0));
+    let (root, mut values) = (position, Vec::new());
+    for (level, discs) in [(8, 4), (6, 1), (6, 2), (6, 3)] {
+        let played = legal(&position)[0];
+        let only = [(played, Score::from_discs(discs))].into_iter();
+        tree.insert(&position, Entry::new(level, false, only));
+        tree.back_up();
+        values.push(tree.get(&root).unwrap().value().unwrap().plain.rounded());
+        position = position.play(played).unwrap();
+    }
+    assert_eq!(values, [4, 4, 4, -3]);
+}
+
+/// A packed file of `positions`, whose scores span every size of loss, and the tree that it came from.
+fn packed_book(rng: &mut ChaCha8Rng, positions: &[Position], path: &Path) -> Tree {
+    let mut tree = Tree::new(Rules::STANDARD, 3);
+    for position in positions {
+        let mut entry = random_entry(rng, position, 3);
+        let spread = rng.random_range(1..=32);
+        for score in entry.moves.iter_mut().filter_map(|each| each.searched.as_mut()) {
+            *score = Score::from_units(score.units() * spread);
+        }
+        tree.insert(position, entry);
+    }
+    let plain = path.with_extension("plain");
+    tree.save(&plain).unwrap();
+    PackedExport::new(&Book::open(&plain).unwrap()).unwrap().save(path).unwrap();
+    tree
+}
+
+#[test]
+fn a_packed_book_answers_as_its_tree_does_to_an_eighth_of_a_disc() {
+    let ((_folder, path), mut rng) = (scratch(), seeded(10));
+    let positions = random_games(&mut rng, Rules::STANDARD, 30);
+    assert!(positions.iter().any(Position::must_pass));
+    let tree = packed_book(&mut rng, &positions, &path);
+    let (book, mut count) = (Book::open(&path).unwrap(), 0);
+    book.for_each(|_, _| count += 1).unwrap();
+    assert_eq!((count, book.positions), (tree.len(), tree.len() as u64));
+    for position in positions.iter().chain(&random_games(&mut rng, Rules::STANDARD, 5)) {
+        let due = tree.get(position).map(|entry| outcomes(&canonical(position), entry));
+        for image in images(position) {
+            let found = book.entry(&image).unwrap().map(|entry| outcomes(&image, &entry));
+            assert_eq!(found.as_ref().map(Vec::len), due.as_ref().map(Vec::len), "{image}");
+            for (found, due) in found.iter().flatten().zip(due.iter().flatten()) {
+                assert!(found.0 == due.0 && (found.1 - due.1).discs().abs() <= 0.125, "{image}");
+            }
+        }
+    }
+}
+
+#[test]
+fn damage_to_a_packed_book_is_noticed_and_never_gives_an_illegal_move() {
+    let ((_folder, path), mut rng) = (scratch(), seeded(11));
+    let positions = &random_games(&mut rng, Rules::STANDARD, 1)[..6];
+    packed_book(&mut rng, positions, &path);
+    let whole = fs::read(&path).unwrap();
+    // Most of the file is the offsets of empty buckets.
+    for place in (0..whole.len()).filter(|at| at % 97 == 0 || !(60..whole.len() - 150).contains(at))
+    {
+        assert!(read_whole(&path, &whole[..place]).is_err(), "{place} bytes");
+        let mut changed = whole.clone();
+        changed[place] ^= rng.random_range(1..=u8::MAX);
+        // The header takes any lower version.
+        assert!(read_whole(&path, &changed).is_err() || place == 16, "byte {place}");
+        let checksum = crc32fast::hash(&changed[32..]);
+        changed[28..32].copy_from_slice(&checksum.to_le_bytes());
+        fs::write(&path, changed).unwrap();
+        let Ok(book) = Book::open(&path) else { continue };
+        for position in positions {
+            let moves = book.entry(position).ok().flatten().into_iter().flat_map(|it| it.moves);
+            assert!(moves.map(|each| position.play(each.played)).all(|next| next.is_ok()));
+        }
+    }
+}
+
+#[test]
 fn every_cut_and_every_changed_byte_of_our_own_file_is_noticed() {
     let ((_folder, path), mut rng) = (scratch(), seeded(5));
     let positions = &random_games(&mut rng, Rules::STANDARD, 1)[..4];

@@ -68,29 +68,43 @@ impl Tree {
         let mut positions = Vec::from_iter(self.positions());
         // A pass leads to as many empties, but never to another pass.
         positions.sort_by_cached_key(|position| (position.empties(), position.must_pass()));
+        let mut depths = HashMap::with_capacity(positions.len());
         for position in positions {
             let entry = &self.entries[&position.board()];
             let legal = squares(position.moves()).map(Move::Place).chain([Move::Pass]);
-            let moves = legal.filter_map(|played| self.continuation(&position, entry, played));
-            let entry = Entry { moves: moves.collect(), ..*entry };
+            let (moves, behind): (_, Vec<_>) = legal
+                .filter_map(|played| self.continuation(&position, entry, played, &depths))
+                .unzip();
+            let entry = Entry { moves, ..*entry };
+            depths.insert(position.board(), depth(&entry, &behind));
             self.entries.insert(position.board(), entry);
         }
     }
 
-    fn continuation(&self, from: &Position, entry: &Entry, played: Move) -> Option<Continuation> {
-        let next = from.play(played).ok()?;
+    /// With the depth behind its value. `depths` has those of the later positions.
+    fn continuation(
+        &self,
+        from: &Position,
+        entry: &Entry,
+        played: Move,
+        depths: &HashMap<Board, u8>,
+    ) -> Option<(Continuation, u8)> {
+        let next = canonical(&from.play(played).ok()?);
         let listed = entry.moves.iter().find(|each| each.played == played);
         let searched = listed.and_then(|each| each.searched);
+        let later = self.entries.get(&next.board()).zip(depths.get(&next.board()).copied());
         // A shallower look at the next position must not overrule a deeper one from this.
-        let knows_better = |later: &&Entry| {
-            searched.is_none() || later.exact || !(entry.exact || later.is_below(entry.level))
+        let knows_better = |&(later, depth): &(&Entry, u8)| {
+            searched.is_none() || later.exact || (!entry.exact && depth >= entry.level)
         };
-        let value = match self.get(&next).filter(knows_better) {
-            Some(later) => -later.value()?,
-            None if next.is_over() => -Value::leaf(Score::from_discs(next.final_score()), true),
-            None => Value::leaf(searched?, entry.exact),
+        let (value, depth) = match later.filter(knows_better) {
+            Some((later, depth)) => (-later.value()?, depth.saturating_add(1)),
+            None if next.is_over() => {
+                (-Value::leaf(Score::from_discs(next.final_score()), true), u8::MAX)
+            }
+            None => (Value::leaf(searched?, entry.exact), entry.level),
         };
-        Some(Continuation { played, searched, value })
+        Some((Continuation { played, searched, value }, depth))
     }
 
     fn positions(&self) -> impl Iterator<Item = Position> {
@@ -124,6 +138,15 @@ impl Tree {
         own::write(&mut replacement, rules, self.level, entries.into_iter())?;
         Ok(replacement.commit()?)
     }
+}
+
+/// How far ahead the value of `entry` looks: as far as the least of its nearly best moves does,
+/// given the depth `behind` each.
+fn depth(entry: &Entry, behind: &[u8]) -> u8 {
+    let floor = entry.value().map(|best| best.plain - Score::from_discs(1));
+    let near = entry.moves.iter().zip(behind).filter(|(each, _)| Some(each.value.plain) >= floor);
+    let least = near.map(|(_, &depth)| depth).min().unwrap_or_default();
+    if entry.exact { u8::MAX } else { least.max(entry.level) }
 }
 
 /// Waits for other writers. The book itself cannot be locked, since each save makes a new file.

@@ -7,7 +7,7 @@ use super::batch::all_were_read;
 use super::values::{count_up_to, discs, seconds};
 use super::{Failure, Files, Kind, Options};
 use crate::board::{Rules, Size};
-use crate::book::{Book, EdaxExport, Format, Tree};
+use crate::book::{BUILTIN, Book, EdaxExport, Format, PackedExport, Tree};
 use crate::jobs::notice;
 use crate::store::Replacement;
 use crate::text::printable_path;
@@ -28,12 +28,13 @@ pub(super) struct Args {
 const EXAMPLES: &str = "\
 grow, add and merge create BOOK if it is missing. Positions are valued at --level, or else at the
 book's level, which starts at 16. To play from a book, pass --book BOOK to the engine.
+The built-in book is read as \"builtin\".
 
 Examples:
   outflank book grow my.book --time 600
   outflank book add my.book WTH_2024.wtb --moves 20
   outflank book merge my.book other.book
-  outflank book show book.dat --position f5d6
+  outflank book show builtin --position f5d6
   outflank book info book.dat
   outflank book export my.book --to edax --out book.dat";
 
@@ -73,7 +74,7 @@ enum Action {
         #[arg(required = true, value_name = "BOOK")]
         books: Vec<PathBuf>,
     },
-    /// Write a book in the format that Edax, Egaroucid and pedax open
+    /// Write a book in the format that Edax, Egaroucid and pedax open, or pack it
     #[command(after_help = "Example:\n  outflank book export my.book --to edax --out book.dat")]
     Export(Export),
 }
@@ -88,7 +89,7 @@ struct Export {
     /// The file to write, which is replaced only once all is written
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Of a position's moves that leave the book, keep only the best, which needs no search
+    /// With edax: of a position's moves that leave the book, keep only the best, which needs no search
     #[arg(long)]
     best_only: bool,
 }
@@ -96,11 +97,18 @@ struct Export {
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ExportFormat {
     Edax,
+    /// A compact form that Outflank reads and never adds to, as the built-in book has
+    Packed,
 }
 
 const EDAX_BOOK: Kind = Kind {
     name: "an Edax book",
     starts: |head| head.len() > 8 && Format::of(head) == Some(Format::Edax),
+};
+
+const PACKED_BOOK: Kind = Kind {
+    name: "a packed book",
+    starts: |head| head.len() > 16 && Format::of(head) == Some(Format::Packed),
 };
 
 #[derive(clap::Args)]
@@ -120,6 +128,12 @@ struct Grow {
     /// Stop after valuing N positions
     #[arg(long, value_name = "N")]
     positions: Option<usize>,
+    /// Stop once the N most promising positions have the level, however many had it before
+    #[arg(long, value_name = "N")]
+    cover: Option<usize>,
+    /// Extend the lines that people are likeliest to play: the good ones and the named openings
+    #[arg(long)]
+    likely: bool,
     /// Grow only the lines from this position or transcript [default: the start]
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     position: Option<String>,
@@ -152,8 +166,12 @@ impl Args {
                 files.reading([&book.path])
             }
             Action::Info { books } => files.reading(books),
-            Action::Export(Export { book, to: ExportFormat::Edax, out, .. }) => {
-                files.reading([&book.path]).writing("--out", Some(out), EDAX_BOOK)
+            Action::Export(Export { book, to, out, .. }) => {
+                let kind = match to {
+                    ExportFormat::Edax => EDAX_BOOK,
+                    ExportFormat::Packed => PACKED_BOOK,
+                };
+                files.reading([&book.path]).writing("--out", Some(out), kind)
             }
         }
     }
@@ -166,6 +184,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         Action::Add(args) => add(&args, options).map(|()| args.book),
         Action::Merge { book, others } => merge(&book.path, &others, options).map(|()| book),
         Action::Info { books } => return books.iter().try_for_each(|it| summarise(it, options)),
+        Action::Export(args @ Export { to: ExportFormat::Packed, .. }) => return pack(&args),
         Action::Export(args) => return export(&args, options),
         Action::Show { book, position } => {
             let book = Book::open(&book.path)?;
@@ -178,6 +197,25 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
 
 fn summarise(path: &Path, options: &Options) -> Result<(), Failure> {
     options.print(&Summary::new(&Book::open(path)?)?)
+}
+
+fn pack(args: &Export) -> Result<(), Failure> {
+    if args.best_only {
+        return Err(Failure::usage("--best-only goes with --to edax"));
+    }
+    let book = Book::open(&args.book.path)?;
+    let packed = PackedExport::new(&book)?;
+    if packed.positions == 0 {
+        return Err(Failure::input("the book lacks the start position"));
+    }
+    let name = printable_path(&args.out);
+    let failed = |cause| Failure::input(format_args!("cannot write {name}: {cause}"));
+    packed.save(&args.out).map_err(failed)?;
+    notice(format_args!("{} positions exported", packed.positions));
+    if let left_out @ 1.. = book.positions.saturating_sub(packed.positions) {
+        notice(format_args!("note: left out {left_out} that no line of the book leads to"));
+    }
+    Ok(())
 }
 
 fn export(args: &Export, options: &Options) -> Result<(), Failure> {
@@ -223,7 +261,7 @@ fn target(
     if path == Path::new("-") {
         return Err(Failure::usage("a book needs a file of its own"));
     }
-    let (options, level) = if path.exists() {
+    let (options, level) = if path.exists() || path.as_os_str() == BUILTIN {
         let book = Book::open_to_write(path)?;
         (suited(options, &book)?, book.level)
     } else {
@@ -248,6 +286,8 @@ fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
     let growth = Growth {
         root: options.position(args.position.as_deref())?,
         breadth: args.breadth,
+        by_likelihood: args.likely,
+        cover: args.cover.unwrap_or(usize::MAX),
         positions: args.positions.unwrap_or(usize::MAX),
     };
     let mut builder = BookBuilder::open(&args.book.path, tree, options.settings()?, args.time)?;

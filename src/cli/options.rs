@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::values::{count_up_to, discs, encoding, seconds, tier};
 use super::{Failure, print_line};
 use crate::board::{Position, RuleSet, Rules, Size};
-use crate::book::{Book, BookError};
+use crate::book::{BUILTIN, Book, BookError, DefaultBook, NO_BOOK, OpeningBook};
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
@@ -51,9 +51,13 @@ pub(super) struct Options {
     #[arg(long, global = true, value_name = "D", default_value_t = 0.0, value_parser = discs)]
     variety: f64,
 
-    /// An opening book, Outflank's or Edax's [default: none]
+    /// An opening book: a file, builtin or none [default: builtin, at full strength only]
     #[arg(long, global = true, value_name = "FILE")]
     pub(super) book: Option<PathBuf>,
+
+    /// `-nobook`, which leaves a book's file alone.
+    #[arg(skip)]
+    pub(super) refuses_builtin_book: bool,
 
     /// Think on the opponent's time
     #[arg(long, global = true)]
@@ -121,11 +125,36 @@ impl Options {
     pub(super) fn settings_for_play(&self) -> Result<Settings, Failure> {
         let settings = self.settings()?;
         settings.require(self.rules())?;
-        Ok(Settings { book: self.book()?.map(|book| Arc::new(book) as _), ..settings })
+        let named = self.book()?.map(|book| Arc::new(book) as _);
+        let book = named.or_else(|| self.has_default_book().then(|| Arc::new(DefaultBook) as _));
+        Ok(Settings { book, ..settings })
     }
 
+    /// For the analysis of games, whose scores no book but the built-in one may give.
+    pub(super) fn settings_for_analysis(&self) -> Result<Settings, Failure> {
+        let book: Option<Arc<dyn OpeningBook>> = match self.book_name() {
+            Some(name) if name.as_os_str() == BUILTIN => Some(Arc::new(Book::builtin())),
+            _ if self.has_default_book() && self.level.is_none() => Some(Arc::new(DefaultBook)),
+            _ => None,
+        };
+        Ok(Settings { book, ..self.settings()? })
+    }
+
+    /// The one that `--book` names.
     pub(super) fn book(&self) -> Result<Option<Book>, BookError> {
-        self.book.as_deref().map(Book::open).transpose()
+        self.book_name().map(Book::open).transpose()
+    }
+
+    fn book_name(&self) -> Option<&Path> {
+        let is_refused = |name: &Path| {
+            name.as_os_str() == NO_BOOK
+                || (name.as_os_str() == BUILTIN && self.refuses_builtin_book)
+        };
+        self.book.as_deref().filter(|name| !is_refused(name))
+    }
+
+    fn has_default_book(&self) -> bool {
+        self.book.is_none() && !self.refuses_builtin_book
     }
 
     pub(super) fn threads(&self) -> usize {

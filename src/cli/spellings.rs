@@ -38,10 +38,11 @@ pub(super) struct EdaxFlags {
 pub(super) fn parse(args: Vec<OsString>) -> Cli {
     let mut command = Cli::command();
     match translate(&command, args) {
-        Ok(Translation { ours, edax, warnings, .. }) => {
+        Ok(Translation { ours, edax, warnings, has_nobook, .. }) => {
             warnings.into_iter().for_each(|cause| notice(Reply::Warning(cause)));
             let mut cli = Cli::parse_from(ours);
             cli.server.edax = edax;
+            cli.options.refuses_builtin_book = has_nobook;
             cli
         }
         Err(cause) => command.error(ErrorKind::InvalidValue, cause).exit(),
@@ -54,6 +55,7 @@ struct Translation {
     edax: EdaxFlags,
     warnings: Vec<String>,
     has_command: bool,
+    has_nobook: bool,
 }
 
 /// Rewrites them as ours. An option's value, and everything after a subcommand, stays as it is.
@@ -111,6 +113,7 @@ impl Translation {
         } else if matches!(word, "-q" | "-quiet") {
             self.edax.settings.push(Setting::Verbosity(0));
         } else if word == "-nobook" {
+            self.has_nobook = true;
             self.edax.settings.retain(|earlier| !matches!(earlier, Setting::BookFile(_)));
         } else if matches!(word, "-v" | "-version") {
             self.ours.push("--version".into());

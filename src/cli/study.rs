@@ -46,7 +46,7 @@ Examples:
   outflank study f5d6c3d3c4 --games WTH_2023.wtb WTH_2024.wtb";
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    let settings = options.settings()?;
+    let settings = options.settings_for_analysis()?;
     let collection = args.collection(&args.analysed.analyzer(options, &settings)?, options)?;
     for game in &collection.games {
         settings.require(game.job.record.game().start().rules())?;

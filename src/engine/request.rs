@@ -11,7 +11,7 @@ pub(crate) enum Purpose {
     Play,
     /// Scores from a search at full strength.
     Analysis,
-    /// The book's moves if it has the position, and otherwise the same.
+    /// The book's moves if it has the position at the level asked for, and otherwise the same.
     Lookup,
     /// The book's moves as progress, and then a search of the rest if it has too few.
     Hint,
@@ -30,6 +30,8 @@ pub(crate) struct Request {
     /// Whether the engine's level and move time stand in for those that `limits` lack. If so, a
     /// request with no limit at all gets a second.
     pub(crate) uses_settings: bool,
+    /// Whether the level in `limits` is a protocol's default, rather than a limit that the user set.
+    pub(crate) level_is_default: bool,
     /// The most careful search to the end of the game that may be made, if any.
     pub(crate) finish: Option<Selectivity>,
     /// The moves to choose from. If none of them is legal, all count.
@@ -56,7 +58,15 @@ impl Request {
     /// An analysis that only `limits` bound. With none, it goes on until it is solved or cancelled.
     pub(crate) fn strict(limits: Limits, goal: Goal) -> Self {
         let finish = Some(Selectivity::EXACT);
-        Self { purpose: Purpose::Analysis, goal, limits, uses_settings: false, finish, moves: !0 }
+        Self {
+            purpose: Purpose::Analysis,
+            goal,
+            limits,
+            uses_settings: false,
+            level_is_default: false,
+            finish,
+            moves: !0,
+        }
     }
 
     pub(crate) fn solve() -> Self {

@@ -201,7 +201,11 @@ impl Engine {
         self.run_plan(position, &Plan { time: None, ..plan }, None, monitor, &mut |_| ())
     }
 
-    fn plan(&self, position: &Position, request: &Request) -> (Plan, Option<TimeManager>) {
+    pub(super) fn plan(
+        &self,
+        position: &Position,
+        request: &Request,
+    ) -> (Plan, Option<TimeManager>) {
         let Request { goal, limits, finish, moves, .. } = *request;
         let (own, empties) = (request.uses_settings.then_some(&self.settings), position.empties());
         let mut plan = Plan { goal, moves, finish, nodes: limits.nodes, ..Plan::SOLVE };

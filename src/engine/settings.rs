@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{EngineError, MAX_SKILL};
 use crate::board::{Rules, Size};
-use crate::book::OpeningBook;
+use crate::book::{OpeningBook, Origin, builtin_checksum};
 use crate::eval::Weights;
 use crate::kernel::Cpu;
 use crate::search::REVISION;
@@ -67,6 +67,22 @@ impl Settings {
             || Weights::embedded_checksum(Size::Eight) ^ Weights::embedded_checksum(Size::Six);
         let weights = self.weights.as_ref().map_or_else(embedded, |weights| weights.checksum());
         format!("{REVISION}-{weights:08x}")
+    }
+
+    /// The same for the analysis of a game, which may also rest on the built-in book.
+    pub(crate) fn analysis_fingerprint(&self) -> String {
+        let book = self.builtin_book().map(|_| format!("-{:08x}", builtin_checksum()));
+        self.fingerprint() + &book.unwrap_or_default()
+    }
+
+    /// The book, if it is the built-in one. Whoever names other weights wants to see their scores,
+    /// and has to name the book too.
+    pub(super) fn builtin_book(&self) -> Option<&dyn OpeningBook> {
+        self.book.as_deref().filter(|book| match book.origin() {
+            Origin::File(_) => false,
+            Origin::Builtin => true,
+            Origin::Default => self.weights.is_none(),
+        })
     }
 
     /// Whether tables and threads made for `other` suit these too.

@@ -12,4 +12,4 @@ pub(crate) use clock::{Clock, Overtime};
 pub(crate) use history::{Game, MoveError};
 pub(crate) use limits::{Limits, MAX_LEVEL};
 pub(crate) use monitor::{Cancel, Monitor, Stopwatch};
-pub(crate) use openings::opening_name;
+pub(crate) use openings::{is_on_a_named_line, opening_name};

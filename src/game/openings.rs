@@ -118,6 +118,11 @@ pub(crate) fn opening_name(position: &Position) -> Option<&'static str> {
     look_up(position).flatten()
 }
 
+/// Whether it has a name, or lies on the customary way to one.
+pub(crate) fn is_on_a_named_line(position: &Position) -> bool {
+    look_up(position).is_some()
+}
+
 impl Game {
     /// The name of its last position that has one.
     pub(crate) fn opening(&self) -> Option<&'static str> {

@@ -1,14 +1,14 @@
 //! Adding a client's games to the book.
 
 use super::task::TaskError;
-use crate::book::{Book, Tree};
+use crate::book::{Book, Origin, Tree};
 use crate::engine::{Engine, book_entry, worth_learning};
 use crate::game::{Game, Stopwatch};
 
-/// Adds `game` to the engine's book, if it has one, at the book's level.
+/// Adds `game` to the engine's book, if that is a file, at the book's level.
 pub(super) fn learn(engine: &mut Engine, game: &Game) -> Result<(), TaskError> {
     let book = engine.settings().book.clone();
-    let Some(path) = book.as_ref().and_then(|book| book.path()) else { return Ok(()) };
+    let Some(Origin::File(path)) = book.as_ref().map(|book| book.origin()) else { return Ok(()) };
     // Its level may have risen since the launch.
     let book = Book::open_to_write(path)?;
     book.require(game.start().rules())?;

@@ -29,6 +29,7 @@ use std::io;
 use std::time::Duration;
 
 use crate::board::Rules;
+use crate::book::Origin;
 use crate::protocol::ServerProtocol;
 use crate::record::Source;
 use edax::{Console, SaveGame};
@@ -130,6 +131,10 @@ pub(crate) async fn serve_streams(
         settings.threads = 1;
     }
     let own = settings.clone();
+    if protocol == ServerProtocol::Ugi {
+        // Until `OwnBook` is set.
+        settings.book.take_if(|book| book.origin() == Origin::Default);
+    }
     macro_rules! run {
         ($handler:expr, $game_time:expr) => {
             EventLoop::new($handler, settings, $game_time)?.run(first, input, streams).await

@@ -39,6 +39,12 @@ fn main() {
         server.ask("genmove b\n", "=");
         start.elapsed()
     });
+    measure("launch to the first move from the built-in book", |_| {
+        let start = Instant::now();
+        let mut server = Server::start(&[]);
+        server.ask("genmove b\n", "=");
+        start.elapsed()
+    });
     let mut idle = Server::start(&[]);
     idle.ask("ugi\nuginewgame\nisready\n", "readyok");
     idle.print_memory("resident before the first search", "VmHWM:");

@@ -129,7 +129,8 @@ fn ctrl_c_prints_the_transcript_whoever_is_to_move() {
     use std::process::Command;
 
     for (side, waiting) in [("black", "Your move"), ("white", "leave, and print")] {
-        let args = format!("play --hash 1 -t 1 --move-time 600 --position f5d6 --side {side}");
+        let args =
+            format!("play --book none --hash 1 -t 1 --move-time 600 --position f5d6 --side {side}");
         let mut child = crate::support::command(&args).spawn().unwrap();
         let (_open, mut output) = (child.stdin.take(), child.stdout.take().unwrap());
         let mut screen = String::new();

@@ -42,7 +42,7 @@ impl GameArgs {
             dealt: self.dealt.map(usize::from),
             all_moves: false,
             needs_lines: false,
-            fingerprint: settings.fingerprint(),
+            fingerprint: settings.analysis_fingerprint(),
             book: options.book()?.map(Arc::new),
         })
     }

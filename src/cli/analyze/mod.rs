@@ -54,7 +54,7 @@ Examples:
   outflank analyze WTH_2024.wtb --from-move 37 --out 2024.jsonl";
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
-    let batch = args.batch.with(options.settings()?);
+    let batch = args.batch.with(options.settings_for_analysis()?);
     let analyzer = Analyzer {
         all_moves: args.all_moves || args.html.is_some(),
         needs_lines: args.html.is_some(),

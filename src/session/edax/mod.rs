@@ -112,7 +112,8 @@ impl Console {
         let limits = self.options.limits(self.thought[position.side() as usize]);
         self.purpose = Some(purpose);
         self.frame(format_args!("{HEADER}\n{RULE}"), out);
-        Step::Start(Task::Search(position, Request { limits, ..request }))
+        let level_is_default = self.options.settings.level.is_none();
+        Step::Start(Task::Search(position, Request { limits, level_is_default, ..request }))
     }
 
     fn go(&mut self, out: &mut Output) -> Step {

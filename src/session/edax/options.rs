@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::lines::FileLines;
-use crate::book::{Book, BookError, OpeningBook};
+use crate::book::{BUILTIN, Book, BookError, OpeningBook, Origin};
 use crate::engine::Settings;
 use crate::game::{Clock, Limits, MAX_LEVEL};
 use crate::protocol::edax::{Command, Mode, Setting, Time};
@@ -127,7 +127,11 @@ impl fmt::Display for EdaxOptions {
         let time = |time: Option<Duration>| or_none(time.map(|it| Time(it).to_string()));
         let Self { settings, .. } = self;
         let Limits { level, move_time, .. } = self.limits(Duration::ZERO);
-        let book = settings.book.as_ref().and_then(|book| book.path());
+        let book = settings.book.as_ref().map(|book| match book.origin() {
+            Origin::File(path) => printable_path(path),
+            Origin::Builtin => BUILTIN.into(),
+            Origin::Default => format!("{BUILTIN}, at full strength"),
+        });
         [
             ("name", name_and_version(settings)),
             ("level", or_none(level.map(|level| level.to_string()))),
@@ -136,7 +140,7 @@ impl fmt::Display for EdaxOptions {
             ("n-tasks", settings.threads.to_string()),
             ("hash", format!("{} MiB", settings.hash_mib)),
             ("ponder", settings.ponder.to_string()),
-            ("book", or_none(book.map(printable_path))),
+            ("book", or_none(book)),
             ("verbose", self.verbosity.to_string()),
         ]
         .iter()

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::board::{Move, Rules, Size};
-use crate::book::Book;
+use crate::book::{BUILTIN, Book, NO_BOOK, OpeningBook, Origin};
 use crate::engine::{MAX_HASH_MIB, MAX_SKILL, MAX_THREADS, Settings};
 use crate::eval::Weights;
 use crate::game::MAX_LEVEL;
@@ -38,6 +38,9 @@ pub(super) struct Options {
     pub(super) lines: usize,
     /// How a pass is written.
     pub(super) pass_word: String,
+    /// It reaches the settings unless it is the default one and `OwnBook` is off.
+    book: Option<Arc<dyn OpeningBook>>,
+    own_book: bool,
     /// What an empty `Weights` or `Book` goes back to. Some managers send every default.
     at_launch: Settings,
 }
@@ -49,7 +52,7 @@ struct Definition {
     set: fn(&mut Options, &str) -> Result<(), String>,
 }
 
-const DEFINITIONS: [Definition; 13] = [
+const DEFINITIONS: [Definition; 14] = [
     Definition {
         name: "Threads",
         describe: |options| spin(options.settings.threads, THREADS),
@@ -80,12 +83,7 @@ const DEFINITIONS: [Definition; 13] = [
     Definition {
         name: "Ponder",
         describe: |options| format!("check default {}", options.settings.ponder),
-        set: |options, text| {
-            let allowed =
-                text.to_ascii_lowercase().parse().map_err(|_| "expected true or false")?;
-            options.settings.ponder = allowed;
-            Ok(())
-        },
+        set: |options, text| switch(text).map(|allowed| options.settings.ponder = allowed),
     },
     Definition {
         name: "MultiPV",
@@ -140,10 +138,19 @@ const DEFINITIONS: [Definition; 13] = [
         name: "Book",
         describe: |_| format!("string default {EMPTY}"),
         set: |options, text| {
-            let named = loaded(text, Book::open)?.map(|book| Arc::new(book) as _);
-            options.settings.book = named.or_else(|| options.at_launch.book.clone());
+            options.book = match text {
+                NO_BOOK => None,
+                BUILTIN => Some(Arc::new(Book::builtin())),
+                _ => (loaded(text, Book::open)?.map(|book| Arc::new(book) as _))
+                    .or_else(|| options.at_launch.book.clone()),
+            };
             Ok(())
         },
+    },
+    Definition {
+        name: "OwnBook",
+        describe: |options| format!("check default {}", options.own_book),
+        set: |options, text| switch(text).map(|is_on| options.own_book = is_on),
     },
 ];
 
@@ -159,11 +166,21 @@ impl Options {
     pub(super) fn new(rules: Rules, settings: Settings) -> Self {
         Self {
             at_launch: settings.clone(),
+            book: settings.book.clone(),
+            own_book: false,
             settings,
             rules,
             lines: 1,
             pass_word: Move::Pass.to_string(),
         }
+        .with_book_applied()
+    }
+
+    fn with_book_applied(mut self) -> Self {
+        let applies =
+            |book: &Arc<dyn OpeningBook>| self.own_book || book.origin() != Origin::Default;
+        self.settings.book = self.book.clone().filter(applies);
+        self
     }
 
     pub(super) fn announcements(&self) -> impl Iterator<Item = Reply> {
@@ -194,7 +211,7 @@ impl Options {
             |cause: &dyn Display| format!("{name} cannot be \"{}\": {cause}", excerpt(value));
         outcome.map_err(|cause| refusal(&cause))?;
         changed.settings.require(changed.rules).map_err(|cause| refusal(&cause))?;
-        Ok(changed)
+        Ok(changed.with_book_applied())
     }
 }
 
@@ -205,6 +222,10 @@ fn spin(value: impl Display, range: RangeInclusive<impl Display>) -> String {
 fn combo(value: impl Display, choices: impl IntoIterator<Item: Display>) -> String {
     let add = |text, choice| format!("{text} var {choice}");
     choices.into_iter().fold(format!("combo default {value}"), add)
+}
+
+fn switch(text: &str) -> Result<bool, String> {
+    text.to_ascii_lowercase().parse().map_err(|_| "expected true or false".into())
 }
 
 fn within<T: FromStr + PartialOrd + Display>(

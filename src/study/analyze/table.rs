@@ -104,6 +104,7 @@ fn write_row(f: &mut fmt::Formatter<'_>, row: &AnalysedMove) -> fmt::Result {
     write!(f, "{number:>4}  {side}  {played:<6}  {best:<4}  {score:>+6.decimals$}  {loss:>6}  ")?;
     match row.confidence {
         _ if row.exact => f.write_str("exact"),
+        _ if row.book => f.write_str("book"),
         Some(percent) => write!(f, "{depth}@{percent}%"),
         None => write!(f, "{depth}"),
     }

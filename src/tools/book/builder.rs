@@ -7,12 +7,11 @@ use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
-use super::frontier::frontier;
+use super::frontier::{Growth, frontier};
 use super::stop::stop_after;
 use crate::board::Position;
 use crate::book::{BookError, Tree, canonical};
 use crate::engine::{Engine, EngineError, Settings, book_entry, worth_learning};
-use crate::eval::DISC;
 use crate::game::{Cancel, Stopwatch};
 use crate::jobs::batch::Batch;
 use crate::jobs::{SpawnError, notice, progress_bar, run_in_order};
@@ -44,14 +43,6 @@ pub(crate) enum BuildError {
     Spawn(#[from] SpawnError),
     #[error("cannot listen for signals: {0}")]
     Signals(io::Error),
-}
-
-pub(crate) struct Growth {
-    pub(crate) root: Position,
-    /// What each move adds to the cost of a line, in discs.
-    pub(crate) breadth: f64,
-    /// The most positions to value.
-    pub(crate) positions: usize,
 }
 
 /// The games of the files that were read.
@@ -111,14 +102,13 @@ impl BookBuilder {
 
     /// Extends the most promising lines, until it is stopped or all of them are solved.
     pub(crate) fn grow(&mut self, growth: &Growth) -> Result<(), BuildError> {
-        let depth_penalty = (growth.breadth * f64::from(DISC)).round() as i32;
         while !self.is_stopped() {
             let tree = &mut self.autosave.tree;
             tree.back_up();
-            let round = (tree.len() / SHARE_PER_ROUND).max(LEAST_PER_ENGINE * self.engines.len());
+            let round = tree.len().min(growth.cover) / SHARE_PER_ROUND;
+            let round = round.max(LEAST_PER_ENGINE * self.engines.len());
             let round = round.min(growth.positions - self.bar.position() as usize);
-            let next =
-                Vec::from_iter(frontier(tree, &growth.root, self.level, depth_penalty).take(round));
+            let next = Vec::from_iter(frontier(tree, growth, self.level).take(round));
             if next.is_empty() {
                 break;
             }

@@ -6,6 +6,7 @@ mod frontier;
 mod stop;
 mod views;
 
-pub(crate) use builder::{BookBuilder, Growth, Tally};
+pub(crate) use builder::{BookBuilder, Tally};
 pub(crate) use export::add_replies;
+pub(crate) use frontier::Growth;
 pub(crate) use views::{Listing, Summary};

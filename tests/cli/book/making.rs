@@ -14,6 +14,18 @@ fn growth_carries_on_where_it_stopped() {
 }
 
 #[test]
+fn a_cover_is_reached_once_and_deepens_the_best_lines_first() {
+    let shelf = Shelf::new();
+    assert!(shelf.book("grow b --cover 150 -l 2 --likely")["positions"].as_u64() >= Some(150));
+    shelf.run("book grow b --cover 150 -l 2 --likely").assert_fails(0, "0 positions valued");
+    assert!(!shelf.moves("b", "f5f4").is_empty() && !shelf.moves("b", "f5f6e6d6c5").is_empty());
+    assert_eq!(shelf.book("grow b --cover 2 -l 13")["levels"]["13"], 2);
+    let moves = shelf.moves("b", "");
+    assert!(moves.len() == 4 && moves.iter().all(|(_, score)| *score == moves[0].1));
+    assert_eq!(shelf.moves("b", "f5").len(), 3);
+}
+
+#[test]
 fn growth_ends_on_time_in_mid_search() {
     assert_eq!(Shelf::new().book("grow b --time 0.2 -l 60")["positions"], 0);
 }
@@ -109,4 +121,16 @@ fn a_book_of_version_1_still_opens() {
         shelf.moves("b", "f5"),
         [("d6".into(), -0.5), ("f6".into(), -0.94), ("f4".into(), -2.95)]
     );
+}
+
+#[test]
+fn a_packed_book_of_version_1_still_opens() {
+    let shelf = Shelf::holding("packed", include_bytes!("version-1-packed.book"));
+    shelf.write("plain", include_bytes!("version-1.book"));
+    assert_eq!(shelf.positions("packed"), 8);
+    let [packed, plain] = ["packed", "plain"].map(|book| shelf.moves(book, "f5"));
+    assert_eq!(packed.len(), 3);
+    for (found, due) in packed.iter().zip(&plain) {
+        assert!(found.0 == due.0 && (found.1 - due.1).abs() <= 0.125, "{packed:?}");
+    }
 }

@@ -1,5 +1,6 @@
 //! Opening books: making them, playing from them, and keeping them safe.
 
+mod builtin;
 mod edax;
 mod edax_file;
 mod exchange;

@@ -21,7 +21,7 @@ fn every_protocol_gets_the_books_move() {
         let replies = shelf.feed(BOOK_ONLY, input).success();
         assert!(replies.contains(expected), "{replies}");
     }
-    let game = shelf.feed(&format!("play --side white {BOOK_ONLY}"), "hint\n").success();
+    let game = shelf.feed("play --side white --book book.dat -l 21", "hint\n").success();
     assert!(game.contains("plays f5.") && game.contains("f6 +3.0, d6 -2.0 (book)"), "{game}");
 }
 
@@ -64,6 +64,21 @@ fn hints_search_only_the_moves_that_the_book_lacks() {
     let (lines, _) = engine.ask_until("hint 64", "status");
     assert!(lines.len() > 3 && lines[..3] == known);
     assert!(lines[3..].iter().step_by(2).all(|line| line.starts_with("search F4")), "{lines:?}");
+}
+
+#[test]
+fn a_hint_deeper_than_the_entry_is_searched_and_a_move_is_not() {
+    let shelf = Shelf::new();
+    shelf.book("grow b --positions 2 -l 4");
+    for (depth, expected) in [(4, "book "), (5, "search ")] {
+        let mut engine = shelf.serve("--book b");
+        engine.ask_until(&format!("nboard 2\nset depth {depth}\nmove f5\nping 1"), "pong");
+        let (lines, _) = engine.ask_until("hint 1", "status");
+        assert!(lines.iter().step_by(2).all(|line| line.starts_with(expected)), "{lines:?}");
+        assert!(engine.ask_until("go", "=== ").0[0].starts_with("book "));
+        let game = shelf.feed(&format!("play --book b -l {depth}"), "hint\n").success();
+        assert_eq!(game.contains("(book)"), depth == 4, "{game}");
+    }
 }
 
 #[test]

@@ -193,7 +193,7 @@ mod memory {
 
     /// Sends `opening` and then up to 100 MiB of `line`, until the engine stops taking it.
     fn flood(opening: &'static str, line: &str) {
-        let mut process = Process::start(&mut command("--hash 1 -t 1 --move-time 100000"));
+        let mut process = Process::start(&mut command("--hash 1 -t 1 -nobook --move-time 100000"));
         let mut stdin = process.0.stdin.take().unwrap();
         let block = line.repeat((1 << 16) / line.len() + 1);
         let (sent, progress) = mpsc::channel();

@@ -71,9 +71,9 @@ pub struct Client {
 }
 
 impl Client {
-    /// With a small table, unless `args` say otherwise.
+    /// With a small table, and searching from the first move, unless `args` say otherwise.
     pub fn start(args: &str) -> Self {
-        Self::attach(&mut command(&format!("--hash 8 {args}")))
+        Self::attach(&mut command(&format!("--hash 8 -nobook {args}")))
     }
 
     pub fn attach(command: &mut Command) -> Self {

@@ -212,7 +212,7 @@ fn under_edaxs_name_its_option_file_and_its_book_are_read() {
     let folder = tempfile::tempdir().unwrap();
     let book = folder.path().join("data").join("book.dat");
     fs::create_dir(book.parent().unwrap()).unwrap();
-    run(&format!("book grow {} --level 2 --positions 3", quoted(&book))).success();
+    run(&format!("book grow {} --level 4 --positions 3", quoted(&book))).success();
     let options = "\u{feff}# mine\r\nset level = 4 # quick\r\n\r\nverbose 0\r\nlevle 5\r\n";
     fs::write(folder.path().join("edax.ini"), options).unwrap();
     let hint = |args, script: &str| finish(&mut renamed(folder.path(), args), script.as_bytes());

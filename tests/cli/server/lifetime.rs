@@ -41,7 +41,7 @@ fn ugi_starts_with_one_thread_unless_told_otherwise() {
 
 #[test]
 fn the_end_of_input_waits_for_the_work_that_was_asked() {
-    let reply = run_with_input("--move-time 0.05", "genmove b").success();
+    let reply = run_with_input("--book none --move-time 0.05", "genmove b").success();
     assert!(is_first_move(reply.trim_start_matches("= ").trim_end()), "{reply}");
     let replies = run_with_input("", "ugi\ngo depth 7\ngo depth 8\n").success();
     assert_eq!(replies.matches("bestmove").count(), 2);

@@ -14,6 +14,7 @@ import { LETTERS, positionAfter, positionOf } from "./rules.js";
  * @property {string} best
  * @property {number} score
  * @property {number} loss
+ * @property {boolean} [book]
  * @property {boolean} exact
  * @property {number | null} confidence
  * @property {number} depth

@@ -25,9 +25,10 @@ export function signed(discs, format = inFull) {
   return Number(size) === 0 ? size : (discs > 0 ? "+" : "−") + size;
 }
 
-/** @param {{ exact: boolean, confidence: number | null, depth: number }} search */
-export function basis({ exact, confidence, depth }) {
+/** @param {{ exact: boolean, book?: boolean, confidence: number | null, depth: number }} search */
+export function basis({ exact, book, confidence, depth }) {
   if (exact) return "exact";
+  if (book) return "from the book";
   return confidence === null ? `depth ${depth}` : `${confidence}% sure`;
 }
 
