@@ -56,6 +56,17 @@ export function answerAt(view) {
 }
 
 /**
+ * Until the server has named a line's opening, the name before it stays.
+ * @param {View} view
+ * @returns {string | null}
+ */
+export function openingAt(view) {
+  const answer = answerAt(view);
+  if (answer || !view.path) return answer?.opening ?? null;
+  return openingAt({ ...view, path: view.path.slice(0, -2) });
+}
+
+/**
  * @param {View} view
  * @param {() => void} onNews
  */

@@ -56,7 +56,6 @@ export function drawBoard(view) {
     const latest = view.path.endsWith(name) ? " latest" : "";
     const disc = side ? [element("span", `disc ${side}${latest}`)] : [];
     fill(square, isLegal ? [moveMark(view, name)] : disc);
-    square.tabIndex = isLegal ? 0 : -1;
     square.ariaDisabled = String(!isLegal);
     square.ariaLabel = `${name} ${side ?? square.textContent}`;
   });
@@ -66,4 +65,9 @@ export function drawBoard(view) {
   }
   const hasBest = live ? moves.length > 0 : scoresAt(view).length > 0;
   byId("play-best").toggleAttribute("disabled", !hasBest);
+  // Setting this on the square that has the focus lays the page out, so it comes last.
+  for (const name of names) {
+    const tabIndex = moves.includes(name) ? 0 : -1;
+    if (byId(name).tabIndex !== tabIndex) byId(name).tabIndex = tabIndex;
+  }
 }

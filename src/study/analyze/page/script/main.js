@@ -25,6 +25,9 @@ import { addressOf, afterMove, along, inGame, viewOf, withoutLastMove } from "./
 /** @import { Game } from "./data.js" */
 /** @import { View } from "./view.js" */
 
+/** The live page's other work waits for this long, behind the first scores or the next step. */
+const SETTLE_MILLISECONDS = 100;
+
 /**
  * Null while the index is shown.
  * @type {View | null}
@@ -38,8 +41,8 @@ let isPressed = false;
 function draw() {
   isDrawDue = false;
   if (!shown) return;
-  for (const part of [drawHeader, drawBoard, drawComment, drawReview, drawVariations]) part(shown);
   if (live) drawEngine(shown);
+  for (const part of [drawHeader, drawComment, drawReview, drawVariations, drawBoard]) part(shown);
 }
 
 /** Once a frame at most. A click would be lost if its button were replaced under the pointer. */
@@ -52,9 +55,25 @@ function drawSoon() {
 function show(view) {
   shown = view;
   startSearch(view, drawSoon);
-  if (live) askArchive(view, drawSoon);
   draw();
   revealCurrentMoves();
+  if (!live) {
+    nameView(view);
+    return;
+  }
+  const { hash } = location;
+  setTimeout(() => {
+    if (shown !== view || location.hash !== hash) return;
+    askArchive(view, drawSoon);
+    nameView(view);
+  }, SETTLE_MILLISECONDS);
+}
+
+/**
+ * In the title and the address.
+ * @param {View} view
+ */
+function nameView(view) {
   const { game, path, from } = view;
   const number = catalogue.games.length > 1 ? `Game ${game.number}: ` : "";
   const isEnd = path !== "" && path === game.transcript;

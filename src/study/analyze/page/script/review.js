@@ -1,6 +1,6 @@
 // The game as a whole: its players, its graph, its verdict and its mistakes.
 
-import { answerAt } from "./archive.js";
+import { openingAt } from "./archive.js";
 import { catalogue, positionAt, reviewOf } from "./data.js";
 import { byId, element, fill, setText } from "./dom.js";
 import { inFull, signed, TITLES } from "./format.js";
@@ -30,9 +30,7 @@ export function drawHeader(view) {
     const isToMove = side === position.side && position.moves.length > 0;
     byId(`${side}-player`).classList.toggle("to-move", isToMove);
   });
-  // Until the server has named a variation's opening, the name before it stays.
-  const before = { ...view, path: path.slice(0, -2) };
-  const opening = from === null ? game.opening : (answerAt(view) ?? answerAt(before))?.opening;
+  const opening = from === null ? game.opening : openingAt(view);
   const about = [game.event, game.date, opening].filter((each) => each);
   setText("about", about.join(" · "));
   const hasIndex = catalogue.games.length > 1;
