@@ -63,10 +63,10 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         scorer: Scorer::new(settings.clone(), options.rule_set())?,
         games: Games::new(collection, settings, options.size, options.encoding),
     };
-    server.run(study, |address| {
+    server.run(study, |address, ticket| {
         print_line(address)?;
         if !args.no_open
-            && let Err(cause) = open::that_detached(address)
+            && let Err(cause) = open::that_detached(ticket)
         {
             notice(format_args!("note: no browser could be started ({cause}); open the address"));
         }

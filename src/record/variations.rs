@@ -19,11 +19,33 @@ impl Variations {
 
     /// Adds `line`, which starts where `game` does, unless it is only a part of the game.
     pub(crate) fn add(&mut self, line: &Game, game: &Game) {
-        let line = Vec::from_iter(line.moves().filter_map(Move::square));
+        let line = squares_of(line);
         if shared_moves(&line, game) < line.len() {
             self.lines.push(line);
         }
     }
+
+    /// The same, unless a variation holds it already. It takes the place of one that it carries on.
+    pub(crate) fn extend(&mut self, line: &Game, game: &Game) {
+        let squares = squares_of(line);
+        if self.lines.iter().any(|known| known.starts_with(&squares)) {
+            return;
+        }
+        match self.lines.iter_mut().find(|known| squares.starts_with(known)) {
+            Some(shorter) => *shorter = squares,
+            None => self.add(line, game),
+        }
+    }
+
+    /// Those that start with `line`.
+    pub(crate) fn remove(&mut self, line: &Game) {
+        let squares = squares_of(line);
+        self.lines.retain(|known| !known.starts_with(&squares));
+    }
+}
+
+fn squares_of(line: &Game) -> Vec<Square> {
+    line.moves().filter_map(Move::square).collect()
 }
 
 /// How many of the first moves of `line` are those of `game`.

@@ -1,5 +1,7 @@
 //! Who may ask. Any web page can send requests to this port, and any user of the machine can.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use hyper::Request;
 use hyper::header::{HOST, ORIGIN};
 
@@ -9,19 +11,30 @@ const OWN_NAMES: [&str; 2] = ["127.0.0.1", "localhost"];
 pub(super) struct Access {
     port: u16,
     secret: String,
+    /// What a browser is started with. Every user can read a command line, so it serves only once.
+    ticket: String,
+    is_redeemed: AtomicBool,
 }
 
 impl Access {
     pub(super) fn new(port: u16) -> Self {
-        Self { port, secret: format!("{:032x}", rand::random::<u128>()) }
+        let [secret, ticket] = rand::random::<[u128; 2]>().map(|bits| format!("{bits:032x}"));
+        Self { port, secret, ticket, is_redeemed: AtomicBool::new(false) }
     }
 
     pub(super) fn address(&self) -> String {
         format!("http://{}:{}/{}/", OWN_NAMES[0], self.port, self.secret)
     }
 
-    /// The path after the secret, or why the request is refused.
-    pub(super) fn admit<'a, B>(&self, request: &'a Request<B>) -> Result<&'a str, &'static str> {
+    pub(super) fn ticket_address(&self) -> String {
+        format!("http://{}:{}/{}/", OWN_NAMES[0], self.port, self.ticket)
+    }
+
+    /// The path after the secret, None for the ticket's one use, or why the request is refused.
+    pub(super) fn admit<'a, B>(
+        &self,
+        request: &'a Request<B>,
+    ) -> Result<Option<&'a str>, &'static str> {
         let values = |name| {
             let values = request.headers().get_all(name).into_iter();
             Vec::from_iter(values.map(|value| value.to_str().unwrap_or_default()))
@@ -35,7 +48,12 @@ impl Access {
         }
         let path = request.uri().path().trim_start_matches('/');
         match path.split_once('/').unwrap_or((path, "")) {
-            (secret, rest) if secret == self.secret => Ok(rest),
+            (secret, rest) if secret == self.secret => Ok(Some(rest)),
+            (ticket, "")
+                if ticket == self.ticket && !self.is_redeemed.swap(true, Ordering::Relaxed) =>
+            {
+                Ok(None)
+            }
             _ => Err("use the whole address that `outflank study` printed; each run has its own"),
         }
     }

@@ -12,7 +12,7 @@ use crate::book::BookError;
 use crate::engine::{Engine, EngineError, Settings};
 use crate::game::{Cancel, Game};
 use crate::jobs::batch::{Job, Task};
-use crate::record::{Output, ReadError, Reader, Record, RecordError, Variations, parse_line};
+use crate::record::{Output, ReadError, Reader, Record, RecordError, parse_line};
 use crate::study::analyze::{Analyzer, Collection, PageGame};
 
 /// The page lists them all. Records that cannot be read count too.
@@ -117,16 +117,24 @@ impl Games {
         Ok(self.with_game(number, |game| serde_json::to_string(&game.review()))??)
     }
 
-    /// Each of `lines` is the moves from the game's start.
+    /// Each of `lines` is the moves from the game's start. Those of another tab are kept too.
     pub(super) fn keep_variations(&self, number: u64, lines: &[String]) -> Result<(), GamesError> {
         self.with_game(number, |game| {
             let record = &mut game.job.record;
-            let (start, mut variations) = (record.game().start(), Variations::default());
+            let mut variations = record.variations.clone();
             for line in lines {
-                let line = parse_line(&format!("{start};{line}"), None, start.rules().set)?;
-                variations.add(&line, record.game());
+                variations.extend(&from_start_of(record, line)?, record.game());
             }
             record.variations = variations;
+            Ok(())
+        })?
+    }
+
+    /// Those that start with `line`.
+    pub(super) fn remove_variations(&self, number: u64, line: &str) -> Result<(), GamesError> {
+        self.with_game(number, |game| {
+            let line = from_start_of(&game.job.record, line)?;
+            game.job.record.variations.remove(&line);
             Ok(())
         })?
     }
@@ -149,4 +157,9 @@ impl Games {
 /// Nothing is lost with it.
 fn is_empty_board(record: &Record) -> bool {
     *record == Game::new(Position::start(record.game().start().rules())).into()
+}
+
+fn from_start_of(record: &Record, line: &str) -> Result<Game, GamesError> {
+    let start = record.game().start();
+    Ok(parse_line(&format!("{start};{line}"), None, start.rules().set)?)
 }

@@ -53,17 +53,18 @@ impl Server {
         Ok(Self { access: Access::new(listener.local_addr()?.port()), listener })
     }
 
-    /// Serves until Ctrl-C or a termination. `announce` gets the page's address once those are heeded.
+    /// Serves until Ctrl-C or a termination. `announce` gets the page's address once those are
+    /// heeded, and one that leads there only once.
     pub(crate) fn run<E: From<io::Error>>(
         self,
         study: Study,
-        announce: impl FnOnce(&str) -> Result<(), E>,
+        announce: impl FnOnce(&str, &str) -> Result<(), E>,
     ) -> Result<(), E> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
             let listener = tokio::net::TcpListener::from_std(self.listener)?;
             let mut signals = Signals::stop()?;
-            announce(&self.access.address())?;
+            announce(&self.access.address(), &self.access.ticket_address())?;
             tokio::spawn(accept(listener, Arc::new(self.access), Arc::new(study)));
             signals.next().await;
             Ok::<_, E>(())

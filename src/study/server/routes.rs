@@ -45,8 +45,9 @@ pub(super) async fn answer(
     study: Arc<Study>,
     request: Request<Incoming>,
 ) -> Reply {
-    let outcome = match access.admit(&request).map(String::from) {
-        Ok(path) => route(study, &path, request).await,
+    let outcome = match access.admit(&request).map(|path| path.map(String::from)) {
+        Ok(Some(path)) => route(study, &path, request).await,
+        Ok(None) => redirect(&access.address()),
         Err(cause) => Err(Refusal(StatusCode::FORBIDDEN, cause.into())),
     };
     outcome.unwrap_or_else(|Refusal(status, message)| {
@@ -83,6 +84,9 @@ async fn route(
             let lines: Vec<String> = serde_json::from_slice(&body)?;
             json(&study.games.keep_variations(number.parse()?, &lines)?)
         }
+        ("POST", ["games", number, "removal"]) => {
+            json(&study.games.remove_variations(number.parse()?, str::from_utf8(&body)?)?)
+        }
         ("GET", ["games", number, "sgf"]) => Ok(whole(TEXT, study.games.sgf(number.parse()?)?)),
         ("POST", ["scores"]) => {
             let reports = study.scorer.start(serde_json::from_slice(&body)?)?;
@@ -116,6 +120,13 @@ async fn read(body: Incoming) -> Result<Bytes, Refusal> {
         Err(cause) if cause.is::<LengthLimitError>() => Err(too_long()),
         Err(cause) => Err(Refusal::from(&*cause)),
     }
+}
+
+fn redirect(address: &str) -> Result<Reply, Refusal> {
+    let mut reply = whole(TEXT, String::new());
+    *reply.status_mut() = StatusCode::SEE_OTHER;
+    reply.headers_mut().insert(header::LOCATION, address.parse()?);
+    Ok(reply)
 }
 
 fn json(value: &impl Serialize) -> Result<Reply, Refusal> {

@@ -207,6 +207,17 @@ fn a_saved_game_is_read_back_with_its_variations() {
 }
 
 #[test]
+fn one_tab_does_not_erase_the_variations_of_another() {
+    let study = Study::start("f5d6");
+    for lines in [json!(["f5f6", "f5f4e3"]), json!(["f5d6c3"]), json!(["f5f6e6", "f5f4"])] {
+        study.json("POST", "games/1/variations", &lines.to_string());
+    }
+    assert_eq!(study.games()[0]["variations"], json!(["f5f6e6", "f5f4e3", "f5d6c3"]));
+    study.json("POST", "games/1/removal", "f5f4");
+    assert_eq!(study.games()[0]["variations"], json!(["f5f6e6", "f5d6c3"]));
+}
+
+#[test]
 fn bad_arguments_are_named_before_anything_is_served() {
     run("study --no-open missing.pgn").assert_fails(1, "there is no plain file \"missing.pgn\"");
     run("study --no-open --games missing.wtb").assert_fails(1, "cannot read missing.wtb");
@@ -219,7 +230,7 @@ fn bad_arguments_are_named_before_anything_is_served() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_browser_gets_the_address_and_a_termination_ends_it_quietly() {
+fn the_browser_gets_a_ticket_for_one_visit_and_a_termination_ends_it_quietly() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let opener = folder.path().join("xdg-open");
@@ -229,7 +240,15 @@ fn the_browser_gets_the_address_and_a_termination_ends_it_quietly() {
     let mut process = command.env("PATH", folder.path()).current_dir(&folder).spawn().unwrap();
     let address = BufReader::new(process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     let mut study = Study { process, address, folder };
-    study.wait_for_file("opened", &study.address);
+    let (host, secret) = study.parts();
+    let opened = study.wait_for_file("opened", "/\n");
+    assert!(!opened.contains(secret), "{opened}");
+    let request = format!("GET {}", opened.trim().split_once(host).unwrap().1);
+    let visit = || study.send(&request, &format!("Host: {host}\r\n"), "");
+    let mut first = String::new();
+    visit().read_to_string(&mut first).unwrap();
+    assert!(first.contains(" 303 ") && first.contains(&study.address), "{first}");
+    assert_eq!(reply(visit()).0, 403);
 
     let _stages = endless_search(&study, "f5", 1);
     std::process::Command::new("kill").arg(study.process.id().to_string()).status().unwrap();

@@ -56,6 +56,14 @@ export function sendVariations({ number, variations }) {
   return askInTurn(`games/${number}/variations`, { method: "POST", body });
 }
 
+/**
+ * @param {Game} game
+ * @param {string} path The start of the variations that go.
+ */
+export function sendRemoval({ number }, path) {
+  return askInTurn(`games/${number}/removal`, { method: "POST", body: path });
+}
+
 /** The games that the page knows keep their variations, which may be ahead of the server's. */
 export async function refreshCatalogue() {
   /** @type {Index} */

@@ -3,7 +3,7 @@
 
 import { findingAt, joined, live, positionAt } from "./data.js";
 import { squareAt } from "./rules.js";
-import { report, sendVariations } from "./server.js";
+import { report, sendRemoval, sendVariations } from "./server.js";
 
 /** @import { Game } from "./data.js" */
 
@@ -87,7 +87,7 @@ function remember(game, path) {
 export function withoutLastMove({ game, path, from }) {
   const line = path.slice(0, -2);
   game.variations = game.variations.filter((each) => !each.startsWith(path));
-  if (live) sendVariations(game).catch(report);
+  if (live) sendRemoval(game, path).catch(report);
   return along({ game, line, from, caption: "" }, line.length / 2);
 }
 
