@@ -23,6 +23,7 @@ class Report:
             at least the score. "probable" reached the end of the game but skipped unlikely lines.
             "estimate" stopped short of the end.
         confidence: In percent: 100 for a proof, and None for an estimate.
+        interval: The best score's: it holds the truth nine times in ten. None for a proof.
         depth: How many moves ahead the search looked.
         nodes: The number of positions visited.
         seconds: The time taken.
@@ -31,6 +32,7 @@ class Report:
     lines: tuple[Line, ...]
     certainty: Literal["estimate", "probable", "outcome", "exact"]
     confidence: int | None
+    interval: tuple[float, float] | None
     depth: int
     nodes: int
     seconds: float

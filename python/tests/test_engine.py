@@ -33,6 +33,12 @@ def test_ffo_40_is_solved():
     assert position.result == 38
 
 
+def test_only_an_unproved_score_has_an_interval(engine):
+    report = engine.search(Position(FFO_40), depth=4)
+    assert report.interval[0] < report.score < report.interval[1]
+    assert engine.solve(Position(ENDING)).interval is None
+
+
 def test_every_move_and_every_outcome(engine):
     scores = engine.solve(Position(ENDING), all_moves=True).scores
     assert scores == {"b7": 0, "g8": -2, "h2": -2, "c8": -4, "c7": -22}

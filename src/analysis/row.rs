@@ -7,7 +7,7 @@
 use crate::board::{Bitboard, Move, Position, Square, Symmetry, squares};
 use crate::eval::{DISC, Score};
 use crate::game::{Certainty, Game};
-use crate::search::{Line, Report};
+use crate::search::{Doubt, Line, Report};
 
 /// A loss this large is checked, and two scores this far apart disagree.
 const TOLERANCE: i32 = 2 * DISC;
@@ -17,11 +17,18 @@ const DEPTH_STEP: u8 = 2;
 const MOST_STEPS: u8 = 2;
 
 /// A score for the side to move, and how it was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Value {
     pub(super) score: Score,
     pub(super) certainty: Certainty,
     pub(super) depth: u8,
+    doubt: Option<Doubt>,
+}
+
+impl Value {
+    pub(super) fn interval(self) -> Option<[Score; 2]> {
+        self.doubt?.around(self.score, self.depth, self.certainty)
+    }
 }
 
 /// The best move but for the played one.
@@ -105,7 +112,7 @@ impl Row {
     /// A search that misjudges the played move is likely to misjudge its rival too, and so to invent
     /// a loss. One that reaches the end of the game has little left to misjudge.
     pub(super) fn wanted_check(&self, played: Value) -> Option<Search> {
-        let Value { score, certainty, depth } = self.rival?.value;
+        let Value { score, certainty, depth, .. } = self.rival?.value;
         let above_played = |score: Score| score.units() - played.score.units();
         let can_go_deeper = self.steps < MOST_STEPS && depth + 1 < self.position.empties();
         if certainty != Certainty::Estimate || above_played(score) < TOLERANCE || !can_go_deeper {
@@ -158,7 +165,7 @@ impl Row {
             Certainty::Outcome => Certainty::Exact,
             other => other,
         };
-        let value = Value { score, certainty, depth: report.depth };
+        let value = Value { score, certainty, depth: report.depth, doubt: report.doubt };
         self.rival = Some(Rival { square, value, is_bound, is_solved: false });
     }
 
@@ -266,7 +273,12 @@ mod tests {
     use crate::board::Rules;
 
     fn estimate(discs: i32) -> Value {
-        Value { score: Score::from_discs(discs), certainty: Certainty::Estimate, depth: 6 }
+        Value {
+            score: Score::from_discs(discs),
+            certainty: Certainty::Estimate,
+            depth: 6,
+            doubt: None,
+        }
     }
 
     fn report(square: &str, discs: i32, depth: u8, certainty: Certainty) -> Report {

@@ -43,6 +43,9 @@ pub(crate) struct AnalysedMove {
     pub(crate) exact: bool,
     pub(crate) confidence: Option<u8>,
     pub(crate) depth: u8,
+    /// It holds the true score nine times in ten.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) interval: Option<[Discs; 2]>,
     /// The line behind the score, from `best`, with passes.
     #[serde(default)]
     pub(crate) pv: Vec<Text<Move>>,
@@ -83,6 +86,7 @@ impl ScoredGame {
                 exact: value.certainty == Certainty::Exact,
                 confidence: value.certainty.percent(),
                 depth: value.depth,
+                interval: value.interval().map(|ends| ends.map(Discs::from)),
                 pv: line(number - skipped - 1),
                 choices: choices(row, played),
             })

@@ -214,6 +214,7 @@ mod tests {
         for (index, &loss) in losses.iter().enumerate() {
             let side = [Color::Black, Color::White][index % 2];
             moves.push(AnalysedMove {
+                interval: None,
                 number: index + 1,
                 side,
                 played: Text("a1".parse().unwrap()),

@@ -46,6 +46,8 @@ pub struct AnalysedMove {
     pub loss: f64,
     /// How far the score can be trusted.
     pub certainty: Certainty,
+    /// As for a [`Line`](super::Line).
+    pub interval: Option<(f64, f64)>,
     /// Every legal move with its score, best first. Empty unless several lines were asked for.
     pub choices: Vec<(Move, f64)>,
 }
@@ -114,6 +116,7 @@ impl AnalysedMove {
                 _ if analysed.book => Certainty::Book,
                 percent => percent.map_or(Certainty::Estimate, Certainty::Probable),
             },
+            interval: analysed.interval.map(|[low, high]| (low.value(), high.value())),
             choices: choices.map(|each| (placing(each.square), each.score.value())).collect(),
         }
     }

@@ -27,6 +27,9 @@ pub enum Certainty {
 pub struct Line {
     /// In discs, for the side to move.
     pub score: f64,
+    /// The least and the most of an interval that holds the true score nine times in ten. Only an
+    /// estimate or a probable score has one, in standard 8x8 or 6x6.
+    pub interval: Option<(f64, f64)>,
     /// With passes. An exact line runs to the end of the game.
     pub moves: Vec<Move>,
 }
@@ -51,6 +54,7 @@ impl Report {
     pub(super) fn new(report: &search::Report) -> Self {
         let line = |line: &search::Line| Line {
             score: line.score.discs(),
+            interval: report.interval(line.score).map(|[low, high]| (low.discs(), high.discs())),
             moves: line.moves.iter().copied().map(Move).collect(),
         };
         Self {

@@ -220,6 +220,10 @@ impl Options {
 
     /// Prints one result, as text or as JSON.
     pub(super) fn print(&self, result: &(impl Display + Serialize)) -> Result<(), Failure> {
-        if self.json { print_line(serde_json::to_string(result)?) } else { print_line(result) }
+        print_line(self.printed(result)?)
+    }
+
+    pub(super) fn printed(&self, result: &(impl Display + Serialize)) -> Result<String, Failure> {
+        Ok(if self.json { serde_json::to_string(result)? } else { result.to_string() })
     }
 }

@@ -84,6 +84,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
         outcome_only: args.wld,
         depth: args.depth,
         move_time: options.move_time,
+        level: None,
         fingerprint: batch.settings.fingerprint(),
     };
     let mut heading = None;

@@ -10,6 +10,30 @@ use crate::search::{Goal, Report};
 
 pub(crate) const MAX_SKILL: u8 = 20;
 
+/// The level and the temperature of each skill below that, set by matches between neighbours.
+const SKILLS: [(f64, f64); MAX_SKILL as usize] = [
+    (1.0, 16.0),
+    (1.0, 11.2),
+    (1.0, 8.5),
+    (1.0, 6.6),
+    (1.0, 5.2),
+    (1.0, 4.2),
+    (1.1, 3.5),
+    (1.3, 3.0),
+    (1.6, 2.7),
+    (1.9, 2.3),
+    (2.2, 2.1),
+    (2.5, 1.8),
+    (2.9, 1.5),
+    (3.3, 1.3),
+    (3.8, 1.1),
+    (4.3, 0.95),
+    (4.8, 0.8),
+    (5.4, 0.64),
+    (6.1, 0.48),
+    (7.0, 0.35),
+];
+
 /// Variety applies during the first third of the game.
 fn in_opening(position: &Position) -> bool {
     let width = position.rules().size.width();
@@ -24,8 +48,8 @@ pub(super) struct RandomChoice {
     temperature: f64,
     /// Moves within this many discs of the best count as equal to it.
     tolerance: f64,
-    /// How far a weakened player looks ahead.
-    pub(super) level: Option<u8>,
+    /// How far a weakened player looks ahead, on average.
+    level: Option<f64>,
 }
 
 impl RandomChoice {
@@ -44,9 +68,14 @@ impl RandomChoice {
         if settings.skill >= MAX_SKILL {
             return (tolerance > 0.0).then_some(Self { temperature: 0.0, tolerance, level: None });
         }
-        let temperature = 16.0 * 0.8_f64.powi(settings.skill.into());
-        let level = 1 + u16::from(settings.skill).pow(2) / 50;
-        Some(Self { temperature, tolerance, level: Some(level as u8) })
+        let (level, temperature) = SKILLS[usize::from(settings.skill)];
+        Some(Self { temperature, tolerance, level: Some(level) })
+    }
+
+    /// That of one move. A whole level is worth several steps of skill, so two are mixed.
+    pub(super) fn level(self, rng: &mut impl Rng) -> Option<u8> {
+        let mean = self.level?;
+        Some(mean as u8 + u8::from(mean.fract() > 0.0 && rng.random_bool(mean.fract())))
     }
 
     /// Scores are needed only for the moves that could be picked.

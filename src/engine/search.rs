@@ -147,7 +147,8 @@ impl Engine {
         let choice = RandomChoice::new(&self.settings, position);
         if let Some(choice) = choice {
             plan.goal = choice.goal();
-            plan = choice.level.map_or(plan, |level| at_level(plan, level, position));
+            let level = choice.level(&mut self.rng);
+            plan = level.map_or(plan, |level| at_level(plan, level, position));
         } else if let Some((hinted, earlier, mut report)) = self.hint.take()
             && (hinted, earlier) == (*position, Plan { time: None, ..plan })
         {

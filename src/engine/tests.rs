@@ -185,11 +185,16 @@ fn variety_searches_less_than_scoring_every_move_does() {
 #[test]
 fn each_skill_looks_at_least_as_far_as_the_one_below() {
     let position = random_position(&mut seeded(3), Rules::STANDARD, 50);
-    let depth =
-        |skill| choose(&mut engine(|settings| settings.skill = skill), &position, level(9)).depth;
-    let depths = Vec::from_iter((0..=MAX_SKILL).map(depth));
+    let range_of_depths = |skill| {
+        let mut engine = engine(|settings| settings.skill = skill);
+        let depths =
+            Vec::from_iter((0..60).map(|_| choose(&mut engine, &position, level(9)).depth));
+        (*depths.iter().min().unwrap(), *depths.iter().max().unwrap())
+    };
+    let depths = Vec::from_iter((0..=MAX_SKILL).map(range_of_depths));
     assert!(depths.is_sorted(), "{depths:?}");
-    assert_eq!([7, 10, 15, 19, 20].map(|skill| depths[skill]), [1, 3, 5, 8, 9]);
+    let expected = [(1, 1), (2, 3), (4, 5), (7, 7), (9, 9)];
+    assert_eq!([5, 10, 15, 19, 20].map(|skill| depths[skill]), expected);
 }
 
 #[test]

@@ -4,9 +4,9 @@
 
 use std::ops::Range;
 
+use super::layers::{HIDDEN, ROW_WIDTH};
 use super::patterns::{PHASES, ROWS, tables};
 use crate::board::Size;
-use crate::kernel::{HIDDEN, ROW_WIDTH};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {

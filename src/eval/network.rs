@@ -1,15 +1,17 @@
 //! The quantised network.
 //!
 //! Each rotation's rows are summed and clipped. The four sums feed one hidden layer, chosen by the
-//! phase, whose units each add to the score along two slopes: one above zero and one below.
+//! phase, whose units each add to the score along two slopes: one above zero and one below. A
+//! second such layer over the same sums gives the spread: how far out the score is likely to be.
 
 use bytemuck::{Pod, Zeroable};
 
 use super::Layout;
+use super::layers::{DenseWeights, HIDDEN, ROW_WIDTH, Row, clipped_sum, dense};
 use super::patterns::{
     Features, MOST_EMPTIES, MOST_MOVES, PADDED_ROWS, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase,
 };
-use crate::kernel::{DenseWeights, HIDDEN, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, Row};
+use crate::kernel::{Kernel, LargeArray, OutOfMemory};
 use crate::store::{Damage, Fields};
 
 /// The integer that stands for 1.0 in each layer.
@@ -36,14 +38,56 @@ pub(crate) struct Head {
     pub(crate) slopes: [[i32; HIDDEN]; 2],
 }
 
+/// All that lies between the sums and one number.
+#[derive(Clone)]
+pub(crate) struct Output {
+    pub(crate) heads: Box<[Head; PHASES]>,
+    /// Biases by the number of empties, which carry the parity.
+    pub(crate) by_empties: Box<[[i32; HIDDEN]; MOST_EMPTIES + 1]>,
+}
+
+impl Output {
+    pub(crate) fn zeroed() -> Self {
+        Self { heads: Box::new(Zeroable::zeroed()), by_empties: Box::new(Zeroable::zeroed()) }
+    }
+
+    /// Multiplies each phase's results by its factor.
+    pub(crate) fn rescale(&mut self, factors: [f32; PHASES]) {
+        for (head, factor) in self.heads.iter_mut().zip(factors) {
+            for slope in head.slopes.as_flattened_mut() {
+                *slope = (*slope as f32 * factor).round() as i32;
+            }
+        }
+    }
+
+    pub(super) fn write(&self, out: &mut Vec<u8>) {
+        for head in self.heads.iter() {
+            out.extend_from_slice(bytemuck::bytes_of(&head.dense.by_input()));
+            out.extend_from_slice(bytemuck::bytes_of(&head.mobility));
+            out.extend_from_slice(bytemuck::bytes_of(&head.slopes));
+        }
+        out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
+    }
+
+    pub(super) fn read(fields: &mut Fields) -> Result<Self, Damage> {
+        let mut output = Self::zeroed();
+        for head in output.heads.iter_mut() {
+            let dense = DenseWeights::new(&fields.next()?);
+            *head = Head { dense, mobility: fields.next()?, slopes: fields.next()? };
+        }
+        fields.fill(&mut output.by_empties[..])?;
+        Ok(output)
+    }
+}
+
 pub(crate) struct Network {
     pub(crate) layout: Layout,
     rows: LargeArray<Row>,
     /// By phase.
     first_rows: [u32; PHASES],
-    pub(crate) heads: Box<[Head; PHASES]>,
-    /// Biases by the number of empties, which carry the parity.
-    pub(crate) by_empties: Box<[[i32; HIDDEN]; MOST_EMPTIES + 1]>,
+    pub(crate) score: Output,
+    /// Version 1 files have none.
+    pub(crate) spread: Option<Output>,
 }
 
 impl Network {
@@ -52,8 +96,8 @@ impl Network {
             layout,
             rows: LargeArray::zeroed(layout.first_row(PHASES - 1) + PADDED_ROWS)?,
             first_rows: std::array::from_fn(|phase| layout.first_row(phase) as u32),
-            heads: Box::new(Zeroable::zeroed()),
-            by_empties: Box::new(Zeroable::zeroed()),
+            score: Output::zeroed(),
+            spread: None,
         })
     }
 
@@ -66,7 +110,12 @@ impl Network {
     }
 
     #[inline(always)]
-    pub(super) fn evaluate<K: Kernel>(&self, kernel: K, features: &Features) -> i32 {
+    pub(super) fn evaluate<K: Kernel>(
+        &self,
+        kernel: K,
+        features: &Features,
+        output: &Output,
+    ) -> i32 {
         let empties = usize::from(features.empties).min(MOST_EMPTIES);
         let first_row = self.first_rows[phase(empties)] as usize;
         let (rows, indices) = (&self.rows[first_row..first_row + PADDED_ROWS], features.spilled());
@@ -76,16 +125,16 @@ impl Network {
             for shape in 0..SHAPES {
                 picked[shape] = &rows[STARTS[shape] + usize::from(indices[shape][rotation])];
             }
-            *sum = kernel.clipped_sum(picked);
+            *sum = clipped_sum(kernel, picked);
         }
 
-        let head = &self.heads[phase(empties)];
+        let head = &output.heads[phase(empties)];
         let biases = [
-            &self.by_empties[empties],
+            &output.by_empties[empties],
             &head.mobility[0][usize::from(features.mobility[0]).min(MOST_MOVES)],
             &head.mobility[1][usize::from(features.mobility[1]).min(MOST_MOVES)],
         ];
-        let mut hidden = kernel.dense(sums, &head.dense);
+        let mut hidden = dense(kernel, &sums, &head.dense);
         // Wrapping, so that no weights file can cause a panic.
         for bias in biases {
             for unit in 0..HIDDEN {
@@ -102,16 +151,12 @@ impl Network {
         total >> OUTPUT_SHIFT
     }
 
+    /// All but the spread's layers, which come later in the file.
     pub(super) fn write(&self, out: &mut Vec<u8>) {
         for table in self.layout.tables() {
             out.extend_from_slice(bytemuck::cast_slice(&self.rows[table]));
         }
-        for head in self.heads.iter() {
-            out.extend_from_slice(bytemuck::bytes_of(&head.dense.by_input()));
-            out.extend_from_slice(bytemuck::bytes_of(&head.mobility));
-            out.extend_from_slice(bytemuck::bytes_of(&head.slopes));
-        }
-        out.extend_from_slice(bytemuck::bytes_of(&*self.by_empties));
+        self.score.write(out);
     }
 
     pub(super) fn read(fields: &mut Fields, layout: Layout) -> Result<Self, Damage> {
@@ -119,11 +164,7 @@ impl Network {
         for table in layout.tables() {
             fields.fill(&mut network.rows[table])?;
         }
-        for head in network.heads.iter_mut() {
-            let dense = DenseWeights::new(&fields.next()?);
-            *head = Head { dense, mobility: fields.next()?, slopes: fields.next()? };
-        }
-        fields.fill(&mut network.by_empties[..])?;
+        network.score = Output::read(fields)?;
         Ok(network)
     }
 }

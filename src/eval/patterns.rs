@@ -7,10 +7,10 @@ use std::hint::black_box;
 use std::ops::Range;
 
 use crate::board::{Bitboard, Board, Size, Square, Symmetry, Variant};
-use crate::kernel::{Kernel, LISTS, List, PatternIndexer, ROWS_PER_SUM, SUMS};
+use crate::kernel::{Kernel, LISTS, List, PatternIndexer};
 
-pub(crate) const SHAPES: usize = ROWS_PER_SUM;
-pub(crate) const ROTATIONS: usize = SUMS;
+pub(crate) const SHAPES: usize = DISC_SHAPES.len() + 2;
+pub(crate) const ROTATIONS: usize = 4;
 
 /// Each square counts 0 if it is empty, 1 if it is the player's and 2 if it is the opponent's.
 const DISC_SHAPES: [&str; 10] = [
@@ -99,6 +99,12 @@ impl Features {
             empties: count(variant.empty(board), MOST_EMPTIES),
             mobility: [count(moves[0], MOST_MOVES), count(moves[1], MOST_MOVES)],
         }
+    }
+
+    /// Among the rows of one stage.
+    #[inline(always)]
+    pub(crate) fn row(&self, shape: usize, rotation: usize) -> usize {
+        STARTS[shape] + usize::from(self.indices[shape][rotation])
     }
 
     /// The indices as memory, where reading one costs less than taking it from a vector.

@@ -1,11 +1,11 @@
 //! How far a shallow search's score tends to lie from a deeper one's.
 //!
-//! Selective search takes its margins from this. It is fitted by `train calibrate`, and stored with
-//! the weights that it was measured for.
+//! Selective search takes its margins from this wherever it does not know a position's spread. It
+//! is fitted by `train calibrate`, and stored with the weights that it was measured for.
 
 use bytemuck::{Pod, Zeroable};
 
-const TERMS: usize = 7;
+pub(crate) const TERMS: usize = 7;
 
 /// Two searches of one position. A `deep` of `empties` is the exact result.
 #[derive(Clone, Copy, Debug)]

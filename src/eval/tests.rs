@@ -54,6 +54,11 @@ fn every_tier_agrees_and_a_pass_only_changes_the_sign() {
         let position = random_position(&mut rng, Rules::standard(size), empties);
         let score = weights.evaluate_plainly(position.rules(), position.board());
         assert!(Cpu::available().all(|cpu| evaluate(&weights, &position, cpu) == score));
+        let (board, moves) = (position.board(), position.moves());
+        let spread = weights.spread_plainly(position.rules(), board);
+        assert!(Cpu::available().all(|cpu| {
+            with_tuned!(cpu, size, |variant| weights.spread(variant, board, moves)) == spread
+        }));
         if let Ok(passed) = position.play(Move::Pass) {
             assert_eq!(evaluate(&weights, &passed, Cpu::best()), -score);
             passes += 1;
@@ -119,7 +124,10 @@ fn a_saved_file_reads_back_and_a_bad_one_is_refused_with_its_name_and_cause() {
         (good[..18].to_vec(), "cut short"),
         (good[..good.len() - 1].to_vec(), "cut short"),
         ([&good[..], b"\n"].concat(), "checksum"),
-        (changed(16), "version 3, and this Outflank reads up to version 1"),
+        (
+            [&good[..16], &[3], &good[17..]].concat(),
+            "version 3, and this Outflank reads up to version 2",
+        ),
         (changed(27), "cut short"),
         (changed(100_000), "checksum"),
         (other_sizes, "layer sizes"),

@@ -1,7 +1,8 @@
 //! A model with its calibration, and the file that holds them.
 //!
 //! After the file header come five 32-bit numbers (the kind of model, its rows, their width, its hidden
-//! units and its phases), ProbCut's model, the model's own arrays, and the move order.
+//! units and its phases), ProbCut's model, the model's own arrays, and the move order. Version 2 may
+//! go on with sections, each after its number: the spread's layers, and the model of errors.
 
 use std::fmt;
 use std::io;
@@ -10,17 +11,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::patterns::Features;
 use super::proof_order::ProofOrder;
-use super::{DISC, Layout, Linear, Network, ProbCutModel, Score, handmade};
+use super::{DISC, ErrorModel, Layout, Linear, Network, Output, ProbCutModel, Score, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
 use crate::store::{Damage, FileHeader};
 use crate::text::printable_path;
 
-const HEADER: FileHeader = FileHeader { name: "weights", magic: *b"outflank weights", version: 1 };
+const HEADER: FileHeader = FileHeader { name: "weights", magic: *b"outflank weights", version: 2 };
 
 const NETWORK: u32 = 1;
 const LINEAR: u32 = 2;
 const HANDMADE: u32 = 3;
+
+const SPREAD_SECTION: u32 = 1;
+const ERRORS_SECTION: u32 = 2;
+
+/// No position is surer or less sure than these, in the units of scores.
+const SPREADS: (i32, i32) = (DISC / 4, 24 * DISC);
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot use the weights in {}: {cause}", printable_path(.path))]
@@ -45,6 +52,8 @@ pub(crate) enum Model {
 pub(crate) struct Weights {
     pub(crate) model: Model,
     pub(crate) probcut: ProbCutModel,
+    /// None until they are calibrated, and in version 1 files.
+    pub(crate) errors: Option<ErrorModel>,
     pub(crate) order: ProofOrder,
 }
 
@@ -53,6 +62,7 @@ impl Weights {
     pub(crate) const HANDMADE: Self = Self {
         model: Model::Handmade,
         probcut: ProbCutModel::flat(10.0),
+        errors: None,
         order: ProofOrder::UNFITTED,
     };
 
@@ -126,14 +136,16 @@ impl Weights {
 
     /// Whether the two differ at most in their margins and move order.
     pub(crate) fn has_model_of(&self, other: &Self) -> bool {
-        self.contents_with(&other.probcut, &other.order) == other.contents()
+        self.contents_with(other) == other.contents()
     }
 
     fn contents(&self) -> Vec<u8> {
-        self.contents_with(&self.probcut, &self.order)
+        self.contents_with(self)
     }
 
-    fn contents_with(&self, probcut: &ProbCutModel, order: &ProofOrder) -> Vec<u8> {
+    /// This model, with the margins and move order of `tuned`.
+    fn contents_with(&self, tuned: &Self) -> Vec<u8> {
+        let Self { probcut, errors, order, .. } = tuned;
         let start = |kind: u32, sizes: [usize; 4]| {
             let sizes = sizes.map(|size| size as u32);
             [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(probcut)].concat()
@@ -151,6 +163,14 @@ impl Weights {
             Model::Handmade => out = start(HANDMADE, [0; 4]),
         }
         out.extend_from_slice(bytemuck::bytes_of(order));
+        if let Model::Network(Network { spread: Some(spread), .. }) = &self.model {
+            out.extend(SPREAD_SECTION.to_le_bytes());
+            spread.write(&mut out);
+        }
+        if let Some(errors) = errors {
+            out.extend(ERRORS_SECTION.to_le_bytes());
+            out.extend_from_slice(bytemuck::bytes_of(errors));
+        }
         out
     }
 
@@ -159,14 +179,23 @@ impl Weights {
         let kind = fields.next()?;
         let sizes = fields.next::<[u32; 4]>()?.map(|size| size as usize);
         let probcut = fields.next()?;
-        let model = match (kind, sizes, Layout::with_sizes(sizes)) {
+        let mut model = match (kind, sizes, Layout::with_sizes(sizes)) {
             (NETWORK, _, Some(layout)) => Model::Network(Network::read(&mut fields, layout)?),
             (LINEAR, Linear::SIZES, _) => Model::Linear(Linear::read(&mut fields)?),
             (HANDMADE, ..) => Model::Handmade,
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),
         };
-        let order = fields.next()?;
-        Ok(Self { model, probcut, order })
+        let (order, mut errors) = (fields.next()?, None);
+        while !fields.is_empty() {
+            match (fields.next()?, &mut model) {
+                (SPREAD_SECTION, Model::Network(network)) => {
+                    network.spread = Some(Output::read(&mut fields)?);
+                }
+                (ERRORS_SECTION, _) => errors = Some(fields.next()?),
+                _ => return Err(Damage::Content("it has a section of an unknown kind")),
+            }
+        }
+        Ok(Self { model, probcut, errors, order })
     }
 
     /// The score of `board` for the side to move, whose legal moves are `moves`.
@@ -182,6 +211,40 @@ impl Weights {
             _ if !rules.is_tuned() => self.evaluate(rules, board, moves),
             Size::Six => self.evaluate(Tuned::<_, 6>(Portable), board, moves),
             _ => self.evaluate(Tuned::<_, 8>(Portable), board, moves),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_spread(&self) -> bool {
+        matches!(self.model, Model::Network(Network { spread: Some(_), .. }))
+    }
+
+    /// The mean error to expect of [`evaluate`](Self::evaluate) in this position, if it is known.
+    #[inline(always)]
+    pub(crate) fn spread<V: Variant>(
+        &self,
+        variant: V,
+        board: Board,
+        moves: Bitboard,
+    ) -> Option<Score> {
+        let Model::Network(network @ Network { spread: Some(output), .. }) = &self.model else {
+            return None;
+        };
+        let units = match self.start_evaluation(variant, board, moves) {
+            PendingEval::Read { features, .. } if V::TUNED => {
+                network.evaluate(variant.kernel(), &features, output)
+            }
+            _ => 0,
+        };
+        Some(Score::unclamped(units.clamp(SPREADS.0, SPREADS.1)))
+    }
+
+    /// The same on the portable tier, for callers outside a search. The weights must suit `rules`.
+    pub(crate) fn spread_plainly(&self, rules: Rules, board: Board) -> Option<Score> {
+        match rules.size {
+            _ if !rules.is_tuned() => None,
+            Size::Six => self.spread(Tuned::<_, 6>(Portable), board, rules.moves(board)),
+            _ => self.spread(Tuned::<_, 8>(Portable), board, rules.moves(board)),
         }
     }
 
@@ -217,7 +280,10 @@ impl Weights {
         Score::unclamped(match (pending, &self.model) {
             (&PendingEval::Scored(score), _) => score,
             (PendingEval::Read { features, sign }, Model::Network(network)) if V::TUNED => {
-                sign * as_guess(variant, network.evaluate(variant.kernel(), features))
+                sign * as_guess(
+                    variant,
+                    network.evaluate(variant.kernel(), features, &network.score),
+                )
             }
             (PendingEval::Read { features, sign }, Model::Linear(linear)) if V::TUNED => {
                 sign * as_guess(variant, linear.evaluate(features))

@@ -2,15 +2,12 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
 use super::lanes::Lanes;
 use super::rays::{STEPS, rays};
 use super::shuffle_masks::{ShuffleMask, pack};
-use super::{
-    Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, NUMBERS, PatternIndexer, ROWS_PER_SUM, Row,
-    SUMS,
-};
+use super::{BLOCK, Bitboard, Block, Bytes, CEILING, Kernel, NUMBERS, PatternIndexer};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx2(());
@@ -64,6 +61,7 @@ impl Avx2 {
 
 impl Kernel for Avx2 {
     type Lanes = Vector;
+    type Products = [__m256i; 2];
 
     const TIER: super::Tier = super::Tier::Avx2;
 
@@ -83,9 +81,11 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn add_scaled(self, sum: [f32; 16], terms: [f32; 16], factor: f32) -> [f32; 16] {
         let (mut sum, terms): ([__m256; 2], [__m256; 2]) = (cast(sum), cast(terms));
-        for (sum, terms) in sum.iter_mut().zip(terms) {
+        for half in 0..2 {
             // SAFETY: the token proves AVX2.
-            *sum = unsafe { _mm256_add_ps(*sum, _mm256_mul_ps(terms, _mm256_set1_ps(factor))) };
+            sum[half] = unsafe {
+                _mm256_add_ps(sum[half], _mm256_mul_ps(terms[half], _mm256_set1_ps(factor)))
+            };
         }
         cast(sum)
     }
@@ -126,53 +126,43 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
+    fn add_bytes(self, sum: Bytes, terms: &Bytes) -> Bytes {
+        // SAFETY: the token proves AVX2.
+        cast(unsafe { _mm256_adds_epi8(cast(sum), cast(*terms)) })
+    }
+
+    #[inline(always)]
+    fn clip_bytes(self, bytes: Bytes) -> Bytes {
+        // SAFETY: the token proves AVX2.
+        cast(unsafe {
+            let positive = _mm256_max_epi8(cast(bytes), _mm256_setzero_si256());
+            _mm256_min_epi8(positive, _mm256_set1_epi8(CEILING))
+        })
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: &mut [__m256i; 2], inputs: &[i8; BLOCK], block: &Block) {
+        let (runs, weights): ([i32; 4], &[[__m256i; 2]; 4]) = (cast(*inputs), cast_ref(block));
         // SAFETY: the token proves AVX2.
         unsafe {
-            let mut sum = cast(*rows[0]);
-            for row in &rows[1..] {
-                sum = _mm256_adds_epi8(sum, cast(**row));
+            for run in [0, 2] {
+                let [first, second] =
+                    [_mm256_set1_epi32(runs[run]), _mm256_set1_epi32(runs[run + 1])];
+                for half in 0..2 {
+                    let products = _mm256_add_epi16(
+                        _mm256_maddubs_epi16(first, weights[run][half]),
+                        _mm256_maddubs_epi16(second, weights[run + 1][half]),
+                    );
+                    let widened = _mm256_madd_epi16(products, _mm256_set1_epi16(1));
+                    sums[half] = _mm256_add_epi32(sums[half], widened);
+                }
             }
-            sum = _mm256_max_epi8(sum, _mm256_setzero_si256());
-            cast(_mm256_min_epi8(sum, _mm256_set1_epi8(CEILING)))
         }
     }
 
     #[inline(always)]
-    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        let blocks: &[[[[__m256i; 2]; 4]; 4]; 2] = bytemuck::cast_ref(weights);
-        // SAFETY: the token proves AVX2.
-        unsafe {
-            let mut sums = [_mm256_setzero_si256(); 4];
-            for part in 0..SUMS {
-                let (inputs, blocks) = (cast(inputs[part]), &blocks[part / 2]);
-                let runs = [
-                    _mm256_shuffle_epi32::<0x00>(inputs),
-                    _mm256_shuffle_epi32::<0x55>(inputs),
-                    _mm256_shuffle_epi32::<0xaa>(inputs),
-                    _mm256_shuffle_epi32::<0xff>(inputs),
-                ];
-                for group in 0..4 {
-                    for run in [0, 2] {
-                        let products = _mm256_add_epi16(
-                            _mm256_maddubs_epi16(runs[run], blocks[run][group][part % 2]),
-                            _mm256_maddubs_epi16(runs[run + 1], blocks[run + 1][group][part % 2]),
-                        );
-                        let widened = _mm256_madd_epi16(products, _mm256_set1_epi16(1));
-                        sums[group] = _mm256_add_epi32(sums[group], widened);
-                    }
-                }
-            }
-            let mut hidden = [_mm256_setzero_si256(); 2];
-            for half in 0..2 {
-                let (first, second) = (sums[2 * half], sums[2 * half + 1]);
-                hidden[half] = _mm256_add_epi32(
-                    _mm256_blend_epi32::<0xf0>(first, second),
-                    _mm256_permute2x128_si256::<0x21>(first, second),
-                );
-            }
-            cast(hidden)
-        }
+    fn total(self, sums: [__m256i; 2]) -> [i32; BLOCK] {
+        cast(sums)
     }
 }
 

@@ -11,9 +11,7 @@ use super::avx2::{Avx2, Vector};
 use super::indexer::join;
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{
-    Bitboard, DenseWeights, HIDDEN, Kernel, NUMBERS, PatternIndexer, ROWS_PER_SUM, Row, SUMS,
-};
+use super::{BLOCK, Bitboard, Block, Bytes, Kernel, NUMBERS, PatternIndexer};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Avx512(Avx2);
@@ -36,6 +34,8 @@ impl Avx512 {
 
 impl Kernel for Avx512 {
     type Lanes = Vector;
+    /// Four chains hide the instruction's latency.
+    type Products = [__m512i; 4];
 
     const TIER: super::Tier = super::Tier::Avx512;
 
@@ -97,53 +97,29 @@ impl Kernel for Avx512 {
     }
 
     #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
-        self.0.clipped_sum(rows)
+    fn add_bytes(self, sum: Bytes, terms: &Bytes) -> Bytes {
+        self.0.add_bytes(sum, terms)
     }
 
     #[inline(always)]
-    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        // SAFETY: the token proves AVX-512 with VNNI.
-        unsafe {
-            // Eight chains hide the instruction's latency.
-            let mut sums = [[_mm512_setzero_si512(); 2]; 4];
-            for half in 0..2 {
-                let first = _mm512_castsi256_si512(cast(inputs[2 * half]));
-                let inputs = _mm512_inserti64x4::<1>(first, cast(inputs[2 * half + 1]));
-                let runs = [
-                    _mm512_shuffle_epi32::<0x00>(inputs),
-                    _mm512_shuffle_epi32::<0x55>(inputs),
-                    _mm512_shuffle_epi32::<0xaa>(inputs),
-                    _mm512_shuffle_epi32::<0xff>(inputs),
-                ];
-                for run in 0..4 {
-                    for group in 0..4 {
-                        let block = cast(weights.blocks[half][run][group]);
-                        sums[group][half] =
-                            _mm512_dpbusd_epi32(sums[group][half], runs[run], block);
-                    }
-                }
-            }
-            // Each group's four quarters add up to its four units.
-            let mut folded = [_mm512_setzero_si512(); 2];
-            for half in 0..2 {
-                let first = _mm512_add_epi32(sums[2 * half][0], sums[2 * half][1]);
-                let second = _mm512_add_epi32(sums[2 * half + 1][0], sums[2 * half + 1][1]);
-                folded[half] = self.fold_quarters(first, second);
-            }
-            cast(self.fold_quarters(folded[0], folded[1]))
+    fn clip_bytes(self, bytes: Bytes) -> Bytes {
+        self.0.clip_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: &mut [__m512i; 4], inputs: &[i8; BLOCK], block: &Block) {
+        let runs: [i32; 4] = cast(*inputs);
+        for run in 0..4 {
+            // SAFETY: the token proves AVX-512 with VNNI.
+            sums[run] = unsafe {
+                _mm512_dpbusd_epi32(sums[run], _mm512_set1_epi32(runs[run]), cast(block.0[run]))
+            };
         }
     }
-}
 
-impl Avx512 {
-    /// Adds neighbouring quarters: those of `first`, then those of `second`.
     #[inline(always)]
-    fn fold_quarters(self, first: __m512i, second: __m512i) -> __m512i {
+    fn total(self, [a, b, c, d]: [__m512i; 4]) -> [i32; BLOCK] {
         // SAFETY: the token proves AVX-512.
-        unsafe {
-            let even = _mm512_shuffle_i32x4::<0b10_00_10_00>(first, second);
-            _mm512_add_epi32(even, _mm512_shuffle_i32x4::<0b11_01_11_01>(first, second))
-        }
+        cast(unsafe { _mm512_add_epi32(_mm512_add_epi32(a, b), _mm512_add_epi32(c, d)) })
     }
 }

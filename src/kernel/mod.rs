@@ -11,12 +11,12 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod bytes;
 mod cpu;
 mod entry;
 mod indexer;
 mod lanes;
 mod last_move;
-mod layers;
 mod list;
 mod mapped;
 #[cfg(target_arch = "aarch64")]
@@ -29,13 +29,11 @@ mod shuffle_masks;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use bytes::{BLOCK, BYTES, Block, Bytes, CEILING};
 pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
 pub(crate) use entry::enter;
 pub(crate) use indexer::{LISTS, List, NUMBERS, PatternIndexer};
 pub(crate) use last_move::last_flip_count;
-pub(crate) use layers::{
-    CEILING, DenseWeights, HIDDEN, INPUTS, ROW_WIDTH, ROWS_PER_SUM, Row, SUMS,
-};
 pub(crate) use list::StackList;
 pub(crate) use mapped::MappedPages;
 pub(crate) use pages::{LargeArray, OutOfMemory, SharedWords, prefetch, within_memory};
@@ -48,6 +46,9 @@ pub(crate) type Bitboard = u64;
 /// The operations that the search spends its time in. Every tier gives the same results.
 pub(crate) trait Kernel: Copy + Send + Sync + 'static {
     type Lanes: lanes::Lanes;
+
+    /// The sums of a [`Block`]'s units, in whatever parts the tier adds them fastest.
+    type Products: bytemuck::Zeroable;
 
     const TIER: Tier;
 
@@ -67,17 +68,16 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
         indexer.look_up(discs, sets)
     }
 
-    /// Adds up `rows` in order, saturating, and clips each sum to `0..=CEILING`.
-    #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
-        layers::clipped_sum(rows)
-    }
+    /// It saturates.
+    fn add_bytes(self, sum: Bytes, terms: &Bytes) -> Bytes;
 
-    /// Multiplies the clipped sums by a matrix.
-    #[inline(always)]
-    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        layers::dense(inputs, weights)
-    }
+    /// To `0..=CEILING`.
+    fn clip_bytes(self, bytes: Bytes) -> Bytes;
+
+    /// Adds the products of clipped `inputs` and `block`.
+    fn add_products(self, sums: &mut Self::Products, inputs: &[i8; BLOCK], block: &Block);
+
+    fn total(self, sums: Self::Products) -> [i32; BLOCK];
 
     /// `sum + terms * factor`, for training. It is never fused, so that every tier rounds alike.
     #[inline(always)]

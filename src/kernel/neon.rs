@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{Bitboard, CEILING, DenseWeights, HIDDEN, Kernel, Portable, ROWS_PER_SUM, Row, SUMS};
+use super::{BLOCK, Bitboard, Block, Bytes, CEILING, Kernel, Portable};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
@@ -29,6 +29,8 @@ impl Neon {
 
 impl Kernel for Neon {
     type Lanes = Vector;
+    /// For each four units: the first two, then the last two, each in two parts.
+    type Products = [[int32x4_t; 2]; 4];
 
     const TIER: super::Tier = super::Tier::Neon;
 
@@ -45,45 +47,45 @@ impl Kernel for Neon {
     }
 
     #[inline(always)]
-    fn clipped_sum(self, rows: [&Row; ROWS_PER_SUM]) -> Row {
-        let mut sums: [int8x16_t; 2] = cast(*rows[0]);
+    fn add_bytes(self, sum: Bytes, terms: &Bytes) -> Bytes {
+        let [sum, terms]: [[int8x16_t; 2]; 2] = cast([sum, *terms]);
         // SAFETY: the token proves NEON.
-        unsafe {
-            for row in &rows[1..] {
-                let row: [int8x16_t; 2] = cast(**row);
-                sums = [vqaddq_s8(sums[0], row[0]), vqaddq_s8(sums[1], row[1])];
-            }
-            for sum in &mut sums {
-                *sum = vminq_s8(vmaxq_s8(*sum, vdupq_n_s8(0)), vdupq_n_s8(CEILING));
-            }
-        }
-        cast(sums)
+        cast(unsafe { [vqaddq_s8(sum[0], terms[0]), vqaddq_s8(sum[1], terms[1])] })
     }
 
     #[inline(always)]
-    fn dense(self, inputs: [Row; SUMS], weights: &DenseWeights) -> [i32; HIDDEN] {
-        let blocks: &[[[[int8x16_t; 4]; 4]; 4]; 2] = bytemuck::cast_ref(weights);
-        let runs: [[[i32; 4]; 4]; 2] = cast(inputs);
+    fn clip_bytes(self, bytes: Bytes) -> Bytes {
+        let mut halves: [int8x16_t; 2] = cast(bytes);
+        for half in &mut halves {
+            // SAFETY: the token proves NEON.
+            *half = unsafe { vminq_s8(vmaxq_s8(*half, vdupq_n_s8(0)), vdupq_n_s8(CEILING)) };
+        }
+        cast(halves)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: &mut Self::Products, inputs: &[i8; BLOCK], block: &Block) {
+        let runs: [i32; 4] = cast(*inputs);
+        let weights: &[[int8x16_t; 4]; 4] = bytemuck::cast_ref(block);
         // SAFETY: the token proves NEON.
         unsafe {
-            // For each group of units: its first two, then its last two, each in two parts.
-            let mut wide = [[vdupq_n_s32(0); 2]; 4];
-            for part in 0..8 {
-                let (half, sixteen) = (part / 4, part % 4);
-                for group in 0..4 {
-                    let [mut low, mut high] = [vdupq_n_s16(0); 2];
-                    for run in 0..4 {
-                        let inputs = vreinterpretq_s8_s32(vdupq_n_s32(runs[half][sixteen][run]));
-                        let block = blocks[half][run][group][sixteen];
-                        low = vmlal_s8(low, vget_low_s8(inputs), vget_low_s8(block));
-                        high = vmlal_high_s8(high, inputs, block);
-                    }
-                    let [first, last] = wide[group];
-                    wide[group] = [vpadalq_s16(first, low), vpadalq_s16(last, high)];
+            for group in 0..4 {
+                let [mut low, mut high] = [vdupq_n_s16(0); 2];
+                for run in 0..4 {
+                    let inputs = vreinterpretq_s8_s32(vdupq_n_s32(runs[run]));
+                    low = vmlal_s8(low, vget_low_s8(inputs), vget_low_s8(weights[run][group]));
+                    high = vmlal_high_s8(high, inputs, weights[run][group]);
                 }
+                let [first, last] = sums[group];
+                sums[group] = [vpadalq_s16(first, low), vpadalq_s16(last, high)];
             }
-            cast(wide.map(|[first, last]| vpaddq_s32(first, last)))
         }
+    }
+
+    #[inline(always)]
+    fn total(self, sums: Self::Products) -> [i32; BLOCK] {
+        // SAFETY: the token proves NEON.
+        cast(sums.map(|[first, last]| unsafe { vpaddq_s32(first, last) }))
     }
 }
 

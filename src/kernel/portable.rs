@@ -2,13 +2,14 @@
 
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{Bitboard, Kernel};
+use super::{BLOCK, Bitboard, Block, Bytes, Kernel, bytes};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portable;
 
 impl Kernel for Portable {
     type Lanes = [u64; 4];
+    type Products = bytes::PlainProducts;
 
     const TIER: super::Tier = super::Tier::Portable;
 
@@ -32,6 +33,30 @@ impl Kernel for Portable {
             flips |= (anchor.wrapping_neg() << 1) & down;
         }
         flips
+    }
+
+    #[inline(always)]
+    fn add_bytes(self, sum: Bytes, terms: &Bytes) -> Bytes {
+        bytes::add(sum, terms)
+    }
+
+    #[inline(always)]
+    fn clip_bytes(self, bytes: Bytes) -> Bytes {
+        bytes::clip(bytes)
+    }
+
+    #[inline(always)]
+    fn add_products(self, sums: &mut Self::Products, inputs: &[i8; BLOCK], block: &Block) {
+        bytes::add_products(sums, inputs, block);
+    }
+
+    #[inline(always)]
+    fn total(self, sums: Self::Products) -> [i32; BLOCK] {
+        let mut units = [0; BLOCK];
+        for lane in 0..4 * BLOCK {
+            units[lane / 4] += sums.as_flattened()[lane];
+        }
+        units
     }
 }
 

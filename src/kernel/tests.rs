@@ -108,45 +108,6 @@ fn stability_and_neighbours_match_a_walk() {
 }
 
 #[test]
-fn layers_match_wide_arithmetic_even_at_the_largest_weights() {
-    let mut rng = ChaCha8Rng::seed_from_u64(2);
-    for (row_range, dense_range) in [
-        (-20..=24, -128..=127),
-        (-128..=127, -128..=127),
-        (127..=127, -128..=-128),
-        (9..=9, 127..=127),
-    ] {
-        for _ in 0..50 {
-            let mut row = |_| array::from_fn(|_| rng.random_range(row_range.clone()));
-            let rows: [[Row; ROWS_PER_SUM]; SUMS] = array::from_fn(|_| array::from_fn(&mut row));
-            let by_input =
-                array::from_fn(|_| array::from_fn(|_| rng.random_range(dense_range.clone())));
-            let inputs: [Row; SUMS] = rows.map(|rows| {
-                let sum = |lane: usize| {
-                    rows.iter().fold(0, |sum, row| (sum + i32::from(row[lane])).clamp(-128, 127))
-                };
-                array::from_fn(|lane| sum(lane).clamp(0, CEILING.into()) as i8)
-            });
-            let outputs: [i32; HIDDEN] = array::from_fn(|unit| {
-                let pairs = inputs.as_flattened().iter().zip(by_input);
-                pairs.map(|(&input, weights)| i32::from(input) * i32::from(weights[unit])).sum()
-            });
-            let weights = DenseWeights::new(&by_input);
-            assert_eq!(weights.by_input(), by_input);
-            for cpu in Cpu::available() {
-                for (rows, sum) in rows.iter().zip(inputs) {
-                    assert_eq!(
-                        with_kernel!(cpu, |kernel| kernel.clipped_sum(rows.each_ref())),
-                        sum
-                    );
-                }
-                assert_eq!(with_kernel!(cpu, |kernel| kernel.dense(inputs, &weights)), outputs);
-            }
-        }
-    }
-}
-
-#[test]
 fn scaled_sums_round_alike_on_every_tier() {
     let mut rng = ChaCha8Rng::seed_from_u64(3);
     for _ in 0..200 {

@@ -4,13 +4,13 @@ use super::position::looks_like_position;
 use super::prose::{has_run_of_squares, is_prose, square_like_pairs};
 use super::text::plain_text;
 use super::typed::{Fields, parse_moves};
-use super::{BadRecord, Record, RecordError, parse_position};
+use super::{BadRecord, Record, RecordError, known_scores, parse_position};
 use crate::board::{Position, RuleSet, Rules, Size};
 use crate::game::Game;
 
 /// Reads a transcript, a position, an OBF line, or Edax's `POSITION;MOVES`.
 ///
-/// A transcript is 8x8 unless `size` says otherwise. The scores of an OBF line are not read.
+/// A transcript is 8x8 unless `size` says otherwise.
 pub(crate) fn parse_line(
     text: &str,
     size: Option<Size>,
@@ -41,7 +41,12 @@ pub(crate) fn parse_line_record(
     let unclosed = tail.trim_end_matches([';', ' ']);
     let tail = if has_run_of_squares(unclosed) { unclosed } else { &tail };
     let has_moves = !tail.contains([':', ';']) && square_like_pairs(tail) > 0 && !is_prose(tail);
-    if has_moves { parse_moves(tail, start) } else { Ok(Game::new(start).into()) }
+    if has_moves {
+        return parse_moves(tail, start);
+    }
+    let mut record = Record::from(Game::new(start));
+    record.known_scores = known_scores(tail);
+    Ok(record)
 }
 
 fn split_position(text: &str) -> (&str, &str) {

@@ -13,6 +13,7 @@ mod json;
 pub(crate) mod kinds;
 mod line;
 pub(crate) mod match_folder;
+mod obf;
 mod output;
 mod pgn;
 mod position;
@@ -36,6 +37,7 @@ mod wthor;
 
 pub(crate) use error::{BadRecord, RecordError};
 pub(crate) use line::{parse_line, parse_line_record};
+pub(crate) use obf::{KnownScore, known_scores};
 pub(crate) use output::Output;
 pub(crate) use position::parse_position;
 pub(crate) use reader::{Entry, ReadError, Reader};

@@ -4,7 +4,7 @@ use std::iter;
 use std::time::Duration;
 
 use super::transcript::next_move_number;
-use super::{BadRecord, RecordError, Variations};
+use super::{BadRecord, KnownScore, RecordError, Variations};
 use crate::board::{Color, Move, Position, Variant};
 use crate::game::{Clock, Game, MoveError};
 
@@ -71,6 +71,8 @@ pub(crate) struct Record {
     pub(crate) round: String,
     pub(crate) perfect_play: Option<PerfectPlay>,
     pub(crate) variations: Variations,
+    /// What an OBF line says of its position.
+    pub(crate) known_scores: Vec<KnownScore>,
     game: Game,
     /// One for each of the game's turns, up to the last that has one.
     notes: Vec<Note>,
@@ -93,6 +95,7 @@ impl From<Game> for Record {
             date: String::new(),
             perfect_play: None,
             variations: Variations::default(),
+            known_scores: Vec::new(),
             game,
             notes: Vec::new(),
         }

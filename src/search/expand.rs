@@ -58,6 +58,26 @@ impl<V: Variant> Worker<'_, V> {
         );
     }
 
+    /// How far out the estimate of `node` is likely to be, if the weights can tell.
+    #[inline(always)]
+    pub(super) fn spread(&mut self, node: &Node) -> Option<Score> {
+        if !V::TUNED || !self.context.weights.has_spread() {
+            return None;
+        }
+        let slot = self.data.eval_cache.open(node.board);
+        if slot.spread == Score::ZERO {
+            self.nodes += 1;
+            slot.spread = enter!(
+                V::Kernel,
+                self.variant.kernel(),
+                (self.context.weights, node, self.variant),
+                #[inline(always)]
+                |weights, node, variant| weights.spread(variant, node.board, node.moves),
+            )?;
+        }
+        Some(slot.spread)
+    }
+
     /// For callers outside [`enter`], where a tier's instructions would each be a call.
     pub(super) fn child(&mut self, board: Board, square: Square) -> Node {
         self.evaluate(self.variant.rules().child(board, square), square)

@@ -13,10 +13,12 @@ pub(crate) mod params;
 
 mod bound;
 mod node;
-mod report;
 mod selectivity;
 
+mod doubt;
+
 mod plan;
+mod report;
 mod tables;
 
 mod threads;
@@ -35,10 +37,11 @@ mod searcher;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use doubt::Doubt;
 pub(crate) use plan::{Goal, Plan};
 pub(crate) use report::{Line, Report};
 pub(crate) use searcher::Searcher;
 pub(crate) use selectivity::Selectivity;
 
 /// Rises with every change that alters an estimate, so that stored ones are worked out again.
-pub(crate) const REVISION: u32 = 2;
+pub(crate) const REVISION: u32 = 3;

@@ -80,6 +80,8 @@ params! {
     /// From this depth it loses four, if it falls short by more than `reduce_more_margin`.
     reduce_more_from: u8 = 8, 6..=20;
     reduce_more_margin: Score = 256, 0..=1024;
+    /// No move is reduced unless it falls short by this many sixteenths of the node's spread.
+    reduce_spreads: i32 = 8, -32..=32;
     /// ProbCut's margin below depth `sigmas_middle_from`. A wrong cut near the root costs more.
     sigmas_shallow: i32 = 17, 0..=48;
     sigmas_middle: i32 = 23, 0..=48;
@@ -89,6 +91,12 @@ params! {
     /// Added for a cut on the evaluation alone, whose errors have long tails.
     futility_sigmas: i32 = 7, 0..=16;
     endgame_futility_sigmas: i32 = 2, 0..=16;
+    /// From this depth, a position's own spread sets its margins.
+    spread_from: u8 = 4, 2..=64;
+    /// Added for a cut that is made before the spread is known, or by the parent's spread.
+    glance_sigmas: i32 = 12, 0..=32;
+    endgame_glance_sigmas: i32 = 16, 0..=32;
+    inherited_sigmas: i32 = 2, 0..=32;
     /// Nothing is pruned while a side has at most this many discs, and is far behind.
     few_discs: u32 = 5, 0..=16;
 

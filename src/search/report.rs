@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::doubt::Doubt;
 use crate::board::Move;
 use crate::eval::Score;
 use crate::game::Certainty;
@@ -14,7 +15,7 @@ pub(crate) struct Line {
     pub(crate) moves: Vec<Move>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Report {
     /// Best first, and never empty. A finished game has one line with no moves.
     pub(crate) lines: Vec<Line>,
@@ -24,11 +25,19 @@ pub(crate) struct Report {
     /// Those that midgame stages spent on the move that led. The rest went on its rivals.
     pub(crate) best_move_nodes: u64,
     pub(crate) elapsed: Duration,
+    pub(crate) doubt: Option<Doubt>,
 }
 
 impl Report {
     pub(crate) fn without_search(lines: Vec<Line>, depth: u8, certainty: Certainty) -> Self {
-        Self { lines, depth, certainty, nodes: 0, best_move_nodes: 0, elapsed: Duration::ZERO }
+        let (elapsed, doubt) = (Duration::ZERO, None);
+        Self { lines, depth, certainty, nodes: 0, best_move_nodes: 0, elapsed, doubt }
+    }
+
+    /// The scores around that of a line between which the truth lies nine times in ten. None if it
+    /// is proved or only a bound, if it is the book's, or if the weights cannot tell.
+    pub(crate) fn interval(&self, score: Score) -> Option<[Score; 2]> {
+        self.doubt?.around(score, self.depth, self.certainty)
     }
 
     /// None if the game is over.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::thread;
 
 use super::bound::Discs;
+use super::doubt::Doubt;
 use super::plan::{Goal, Plan};
 use super::report::{Line, Report};
 use super::root::{Observer, Root, run_task};
@@ -38,7 +39,7 @@ impl Searcher {
     ) -> Result<Self, OutOfMemory> {
         Ok(Self {
             cpu,
-            probcut: ProbCutTable::new(&weights.probcut),
+            probcut: ProbCutTable::new(&weights),
             preferred: weights.clone(),
             weights,
             table: TranspositionTable::new(table_mib)?,
@@ -67,7 +68,7 @@ impl Searcher {
         self.rules = Some(rules);
         let weights = self.preferred.or_built_in(rules);
         if !Arc::ptr_eq(&weights, &self.weights) {
-            (self.probcut, self.weights) = (ProbCutTable::new(&weights.probcut), weights);
+            (self.probcut, self.weights) = (ProbCutTable::new(&weights), weights);
         }
     }
 
@@ -76,7 +77,8 @@ impl Searcher {
         self.switch_to(position.rules());
         let score = self.weights.evaluate_plainly(position.rules(), position.board());
         let certainty = if position.is_over() { Certainty::Exact } else { Certainty::Estimate };
-        Report::without_search(vec![Line { score, moves: Vec::new() }], 0, certainty)
+        let report = Report::without_search(vec![Line { score, moves: Vec::new() }], 0, certainty);
+        Report { doubt: Doubt::new(&self.weights, position.rules(), position.board()), ..report }
     }
 
     /// A search that nobody watches or cancels.

@@ -1,12 +1,14 @@
 //! How much a search to the end of the game may skip.
 
+use crate::eval::errors::PASSES;
+
 /// Greater is more careful.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Selectivity(u8);
 
 /// Each level's margin in sixteenths of a standard deviation, and the share of a normal
 /// distribution that lies within it.
-const LEVELS: [(i32, u8); 4] = [(18, 74), (24, 87), (32, 95), (42, 99)];
+const LEVELS: [(i32, u8); PASSES] = [(18, 74), (24, 87), (32, 95), (42, 99)];
 
 impl Selectivity {
     pub(crate) const ALL: [Self; 5] = [Self(0), Self(1), Self(2), Self(3), Self::EXACT];
@@ -18,7 +20,7 @@ impl Selectivity {
     }
 
     #[inline(always)]
-    pub(super) fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self.0.into()
     }
 

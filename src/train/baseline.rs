@@ -4,7 +4,6 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::float_network::HUBER_DISCS;
 use super::{Samples, Schedule};
 use crate::board::{Rules, Symmetry};
 use crate::eval::patterns::{ROWS, STARTS};
@@ -27,7 +26,9 @@ pub(crate) fn fit_baseline(samples: &Samples, schedule: Schedule) -> Linear {
                 };
             let error = rows().map(|row| weights[row]).sum::<f32>() - sample.label;
             let rate = schedule.rate * (1.0 - step as f32 / steps as f32);
-            rows().for_each(|row| weights[row] -= rate * error.clamp(-HUBER_DISCS, HUBER_DISCS));
+            rows().for_each(|row| {
+                weights[row] -= rate * error.clamp(-schedule.huber, schedule.huber)
+            });
         }
         bar.inc(1);
         weights

@@ -2,8 +2,9 @@
 //!
 //! After the file header come the recipe and the games. A game is its number of moves (one byte) and
 //! three bytes for each: the square with two flags, and the score before the move. Passes are left
-//! out, and every game starts from the usual position.
+//! out, and every game starts from the usual position. One that was played for a stage stops after it.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use bytemuck::{Pod, Zeroable};
@@ -32,12 +33,22 @@ pub(crate) struct Recipe {
     /// 1 for 6x6, and 0 for 8x8.
     pub(crate) small_board: u8,
     /// The number of empties from which positions are solved.
-    pub(crate) exact: u16,
+    pub(crate) exact: u8,
+    /// The number of empties from which positions are scored, or 0 for whole games.
+    pub(crate) stage: u8,
 }
 
 impl Recipe {
     pub(super) fn rules(self) -> Rules {
         Rules::standard(if self.small_board == 0 { Size::Eight } else { Size::Six })
+    }
+
+    /// The empties of the positions that a stage scores: as many as each search looks ahead, so
+    /// that they all end in the stage after it. The last stage goes on to the end.
+    pub(super) fn scored(self) -> Option<RangeInclusive<u8>> {
+        let next = self.stage.saturating_sub(self.depth);
+        let fewest = if next <= self.exact { 0 } else { next + 1 };
+        (self.stage > 0).then_some(fewest..=self.stage)
     }
 }
 

@@ -1,68 +1,134 @@
-//! Measuring how far shallow searches lie from deep ones, and fitting ProbCut's model to that.
+//! Measuring how far shallow searches lie from deep ones and from the truth.
 
+use std::fmt;
 use std::sync::Arc;
 
-use super::least_squares::least_squares;
-use super::teacher::Teacher;
-use super::validate::{estimate, search_each};
-use super::{Games, TrainError, pick_positions};
-use crate::board::Position;
-use crate::engine::Request;
-use crate::eval::{DepthPair, ProbCutModel, Weights};
-use crate::kernel::Cpu;
-use crate::search::Goal;
+use serde::Serialize;
 
-const DEEPEST: u8 = 12;
+use super::error_fit::{Comparison, Miss, fit_intervals, fit_pairs};
+use super::teacher::{Teacher, estimate, search_each};
+use super::{Label, TrainError};
+use crate::engine::Request;
+use crate::eval::{DepthPair, ErrorModel, ProbCutModel, Stage, Weights};
+use crate::game::Certainty;
+use crate::kernel::Cpu;
+use crate::search::{Goal, Selectivity};
 
 /// Searches prune near their window, which is rarely further out than this many discs.
-const MOST_LOPSIDED: f64 = 24.0;
+const MOST_LOPSIDED: f64 = 32.0;
 
-pub(crate) fn calibrate(
-    games: Games,
-    weights: &Arc<Weights>,
-    (count, seed): (usize, u64),
-    machine: (Cpu, usize),
-) -> Result<ProbCutModel, TrainError> {
-    let stages = Vec::from_iter(5..=games.rules.size.area() as u8 - 8);
-    let mut positions = pick_positions(games, &stages, count, seed)?;
-    positions.retain(|position| estimate(weights, position).discs().abs() <= MOST_LOPSIDED);
-    let compare =
-        |teacher: &mut Teacher, position: &Position| depth_pairs(teacher, weights, position);
-    let measured = search_each(&positions, weights, machine, compare)?.concat();
-    let fit = |to_the_end: bool| {
-        let points = measured.iter().filter(|(pair, _)| pair.reaches_the_end() == to_the_end);
-        // For a normal distribution, this multiple of the mean distance is the standard deviation.
-        let to_deviation = (std::f64::consts::PI / 2.0).sqrt();
-        let points = points.map(|&(pair, distance)| (pair.terms(), distance * to_deviation));
-        least_squares(&points.collect::<Vec<_>>()).ok_or(TrainError::TooFew("calibrate"))
-    };
-    Ok(ProbCutModel { midgame: fit(false)?, endgame: fit(true)? })
+/// What was found, over all the searches compared.
+#[derive(Serialize)]
+pub(crate) struct Calibration {
+    #[serde(skip)]
+    pub(crate) models: (ProbCutModel, ErrorModel),
+    midgame: PairSummary,
+    endgame: PairSummary,
+    /// The share of scores whose interval holds the truth.
+    coverage: f64,
 }
 
-/// Each with the distance between its two scores, in discs.
-fn depth_pairs(
+/// Mean distances from the deep score, in discs.
+#[derive(Serialize)]
+pub(super) struct PairSummary {
+    pub(super) pairs: usize,
+    pub(super) distance: f64,
+    /// In the fifth of the pairs that the model finds surest, and in the least sure.
+    pub(super) quietest: f64,
+    pub(super) sharpest: f64,
+}
+
+/// A label with no score is solved if it is small enough.
+pub(crate) fn calibrate(
+    labels: &[Label],
+    deepest: u8,
+    weights: &Arc<Weights>,
+    machine: (Cpu, usize),
+) -> Result<Calibration, TrainError> {
+    let measure = |teacher: &mut Teacher, label: &Label| measure(teacher, weights, label, deepest);
+    let (comparisons, misses): (Vec<_>, Vec<_>) =
+        search_each(labels, weights, machine, measure)?.into_iter().unzip();
+    let (to_the_end, short): (Vec<_>, Vec<_>) =
+        comparisons.concat().into_iter().partition(|each| each.pair.reaches_the_end());
+    let fitted = fit_pairs(&short).zip(fit_pairs(&to_the_end)).zip(fit_intervals(&misses.concat()));
+    let ((midgame, endgame), (intervals, coverage)) =
+        fitted.ok_or(TrainError::TooFew("calibrate"))?;
+    Ok(Calibration {
+        models: (
+            ProbCutModel { midgame: midgame.usual, endgame: endgame.usual },
+            ErrorModel { midgame: midgame.model, endgame: endgame.model, intervals },
+        ),
+        midgame: midgame.summary,
+        endgame: endgame.summary,
+        coverage,
+    })
+}
+
+fn measure(
     teacher: &mut Teacher,
     weights: &Weights,
-    position: &Position,
-) -> Vec<(DepthPair, f64)> {
-    let (empties, mut scores) =
-        (position.empties(), vec![(0, estimate(weights, position).discs())]);
-    teacher.search_with_progress(
-        position,
-        &Request::to_depth(DEEPEST, Goal::Best(1)),
-        &mut |report| {
+    label: &Label,
+    deepest: u8,
+) -> (Vec<Comparison>, Vec<Miss>) {
+    let (position, empties) = (&label.position, label.position.empties());
+    let spread = weights.spread_plainly(position.rules(), position.board());
+    let spread = spread.map_or(0.0, |spread| spread.discs() as f32);
+    let mut scores = vec![(0, estimate(weights, position).discs())];
+    let request = Request::to_depth(deepest, Goal::Best(1));
+    teacher.search_with_progress(position, &request, &mut |report| {
+        if report.certainty == Certainty::Estimate {
             scores.push((report.depth, report.score().discs()));
-        },
-    );
-    if empties <= DepthPair::MOST_EMPTIES_SOLVED {
-        scores.push((empties, teacher.search(position, &Request::solve()).score().discs()));
+        }
+    });
+    let mut stages =
+        Vec::from_iter(scores.iter().map(|&(depth, score)| (Stage::Depth(depth), score)));
+
+    let known = label.best().filter(|_| !label.is_estimate());
+    let is_small = empties <= DepthPair::MOST_EMPTIES_SOLVED;
+    if known.is_some() || is_small {
+        let sure = known.and(label.certainty.percent()).and_then(Selectivity::at_least);
+        // The next pass up would repeat too many of this one's mistakes to stand for the truth.
+        let passes = Selectivity::ALL.into_iter().filter(|pass| match sure {
+            None | Some(Selectivity::EXACT) => *pass < Selectivity::EXACT,
+            Some(sure) => pass.index() + 2 <= sure.index(),
+        });
+        for pass in passes {
+            let report =
+                teacher.search(position, &Request { finish: Some(pass), ..Request::solve() });
+            stages.push((Stage::Pass(pass.index()), report.score().discs()));
+        }
     }
+    let truth = known
+        .or_else(|| is_small.then(|| teacher.search(position, &Request::solve()).score().discs()));
+    scores.extend(truth.map(|truth| (empties, truth)));
+
     let pairs = scores.iter().flat_map(|&first| scores.iter().map(move |&second| (first, second)));
     // Only the kinds of pair that pruning uses.
-    pairs
+    let comparisons = pairs
         .filter(|&((shallow, _), (deep, _))| shallow < deep && shallow <= deep.div_ceil(2))
-        .map(|((shallow, guess), (deep, score))| {
-            (DepthPair { empties, shallow, deep }, (guess - score).abs())
-        })
-        .collect()
+        .filter(|_| scores[0].1.abs() <= MOST_LOPSIDED)
+        .map(|((shallow, guess), (deep, score))| Comparison {
+            pair: DepthPair { empties, shallow, deep },
+            spread,
+            guess,
+            score,
+        });
+    let misses = stages.into_iter().filter_map(|(stage, score)| {
+        Some(Miss { stage, empties, spread, distance: (truth? - score).abs() })
+    });
+    (comparisons.collect(), misses.collect())
+}
+
+impl fmt::Display for Calibration {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (name, summary) in [("to a depth", &self.midgame), ("to the end", &self.endgame)] {
+            let PairSummary { pairs, distance, quietest, sharpest } = summary;
+            writeln!(
+                f,
+                "{name}: {pairs} pairs of searches lie {distance:.2} discs apart: \
+                 {quietest:.2} in the quietest fifth, and {sharpest:.2} in the sharpest"
+            )?;
+        }
+        write!(f, "{:.1}% of the intervals hold", 100.0 * self.coverage)
+    }
 }

@@ -21,6 +21,8 @@ pub(crate) enum TrainError {
     NoGames(PathBuf),
     #[error("{} holds no position with a move left; `outflank convert --to obf --empties N` takes them from games", printable_path(.0))]
     NoPositions(PathBuf),
+    #[error("{}, line {line}: {cause}", printable_path(.path))]
+    Label { path: PathBuf, line: u64, cause: String },
     #[error("there are too few positions to {0}")]
     TooFew(&'static str),
     #[error(transparent)]

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::float_network::{FloatNetwork, MINIBATCH, Workspace};
-use super::{Samples, TrainError};
+use super::float_network::{FloatNetwork, MINIBATCH, SPREAD_RATE, Step, Workspace};
+use super::{Floats, Samples, TrainError};
 use crate::board::with_tuned;
 use crate::eval::{Layout, Model, Weights};
 use crate::jobs::progress_bar;
@@ -12,7 +12,7 @@ use crate::kernel::Cpu;
 use crate::store::{Damage, FileHeader};
 
 const CHECKPOINT: FileHeader =
-    FileHeader { name: "checkpoint", magic: *b"outflank fitting", version: 2 };
+    FileHeader { name: "checkpoint", magic: *b"outflank fitting", version: 3 };
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(30);
 
 const WARM_UP_STEPS: f32 = 300.0;
@@ -23,19 +23,21 @@ pub(crate) struct Schedule {
     pub(crate) epochs: f64,
     /// The largest step. It falls to nothing by the end.
     pub(crate) rate: f32,
+    /// Errors of more discs than this count linearly, so that wild positions do not drown the rest.
+    pub(crate) huber: f32,
     pub(crate) seed: u64,
 }
 
-/// Goes on from `start` if it is a network. Weights are saved to `out`, and a checkpoint beside it
-/// until then.
+/// Goes on from `start` if it is a network, and from the unrounded rows beside its file if they are
+/// its own. Weights are saved to `out` with their unrounded rows, and a checkpoint until then.
 pub(crate) fn fit_network(
     samples: &Samples,
-    start: &Weights,
+    (start, file): (&Weights, Option<&Path>),
     schedule: Schedule,
     out: &Path,
     cpu: Cpu,
 ) -> Result<Weights, TrainError> {
-    let mut fit = Fit::resume(samples, start, schedule, out)?;
+    let mut fit = Fit::resume(samples, (start, file), schedule, out)?;
     let bar = progress_bar(Some(fit.steps), "steps").with_position(fit.step);
     let (mut saved, mut recent) = (Instant::now(), None);
     while fit.step < fit.steps {
@@ -50,19 +52,20 @@ pub(crate) fn fit_network(
     }
     let weights = Weights { model: Model::Network(fit.network.to_integers()?), ..*start };
     weights.save(out).map_err(TrainError::writing(out))?;
+    Floats::save(out, fit.network.rows.as_flattened())?;
     // There is none after a short fit.
     let _ = std::fs::remove_file(&fit.checkpoint);
     Ok(weights)
 }
 
 /// What must be the same for a run to resume from the checkpoint.
-type Inputs = [u64; 6];
+type Inputs = [u64; 7];
 
 struct Fit<'a> {
     samples: &'a Samples,
     network: FloatNetwork,
     workspace: Workspace,
-    rate: f32,
+    schedule: Schedule,
     step: u64,
     steps: u64,
     checkpoint: PathBuf,
@@ -73,7 +76,7 @@ impl<'a> Fit<'a> {
     /// From the checkpoint beside `out` if there is one, and otherwise from `start`.
     fn resume(
         samples: &'a Samples,
-        start: &Weights,
+        (start, file): (&Weights, Option<&Path>),
         schedule: Schedule,
         out: &Path,
     ) -> Result<Self, TrainError> {
@@ -82,13 +85,17 @@ impl<'a> Fit<'a> {
             Model::Network(network) => FloatNetwork::from_integers(network, layout)?,
             _ => FloatNetwork::random(schedule.seed, layout)?,
         };
-        let Schedule { epochs, rate, seed } = schedule;
+        if let Some(file) = file {
+            Floats::restore(file, network.rows.as_flattened_mut())?;
+        }
+        let Schedule { epochs, rate, huber, seed } = schedule;
         let steps = (epochs * samples.count() as f64 / MINIBATCH as f64).ceil() as u64;
         let inputs = [
             layout.rows() as u64,
             samples.checksum().into(),
             start.checksum().into(),
             rate.to_bits().into(),
+            huber.to_bits().into(),
             seed,
             steps,
         ];
@@ -114,7 +121,7 @@ impl<'a> Fit<'a> {
             samples,
             network,
             workspace: Workspace::default(),
-            rate,
+            schedule,
             step,
             steps,
             checkpoint,
@@ -125,12 +132,13 @@ impl<'a> Fit<'a> {
     /// Returns the minibatch's mean error in discs.
     fn advance(&mut self, cpu: Cpu) -> f32 {
         let warmth = ((self.step + 1) as f32 / WARM_UP_STEPS).min(1.0);
-        let rate = self.rate * warmth * (1.0 - self.step as f32 / self.steps as f32);
+        let share = warmth * (1.0 - self.step as f32 / self.steps as f32);
+        let (Schedule { rate, huber, .. }, spread_rate) = (self.schedule, share * SPREAD_RATE);
+        let step = Step { number: self.step, rate: share * rate, spread_rate, huber };
         let errors = with_tuned!(cpu, self.samples.rules.size, |variant| self.network.step(
             variant,
             self.samples,
-            self.step,
-            rate,
+            step,
             &mut self.workspace
         ));
         self.step += 1;
@@ -162,15 +170,16 @@ mod tests {
         let (folder, start, cpu) =
             (tempfile::tempdir().unwrap(), Weights::embedded(Size::Eight).unwrap(), Cpu::best());
         let (games, out) = (folder.path().join("games"), folder.path().join("next"));
-        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
-        generate(&games, (recipe, &start), false, 200, Shard::default(), (cpu, 1)).unwrap();
+        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4, stage: 0 };
+        generate(&games, (recipe, &start), false, 220, Shard::default(), (cpu, 1)).unwrap();
         let samples =
             Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
-        let schedule = Schedule { epochs: 3.0, rate: 0.1, seed: 1 };
-        let unbroken = fit_network(&samples, &start, schedule, &out, cpu).unwrap().checksum();
+        let schedule = Schedule { epochs: 3.0, rate: 0.1, huber: 5.0, seed: 1 };
+        let unbroken =
+            fit_network(&samples, (&start, None), schedule, &out, cpu).unwrap().checksum();
 
         let interrupt = |steps_done| {
-            let mut fit = Fit::resume(&samples, &start, schedule, &out).unwrap();
+            let mut fit = Fit::resume(&samples, (&start, None), schedule, &out).unwrap();
             for _ in 0..steps_done {
                 fit.advance(cpu);
             }
@@ -178,11 +187,12 @@ mod tests {
         };
         interrupt(1);
         interrupt(2);
-        assert_eq!(Fit::resume(&samples, &start, schedule, &out).unwrap().step, 3);
-        let other = fit_network(&samples, &start, Schedule { seed: 2, ..schedule }, &out, cpu);
+        assert_eq!(Fit::resume(&samples, (&start, None), schedule, &out).unwrap().step, 3);
+        let other =
+            fit_network(&samples, (&start, None), Schedule { seed: 2, ..schedule }, &out, cpu);
         assert!(matches!(other, Err(TrainError::OtherSettings(_))));
         assert_eq!(
-            fit_network(&samples, &start, schedule, &out, cpu).unwrap().checksum(),
+            fit_network(&samples, (&start, None), schedule, &out, cpu).unwrap().checksum(),
             unbroken
         );
         assert_ne!(unbroken, start.checksum());

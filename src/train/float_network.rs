@@ -3,6 +3,8 @@
 //! A step has two halves. The phases run side by side, since each has its own layers; then the
 //! shapes do, since each has its own rows. Nothing is shared, so any number of threads gives the
 //! same weights.
+// Iterator adapters are not always inlined, which makes these loops several times slower.
+#![allow(clippy::needless_range_loop)]
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -12,19 +14,29 @@ use super::head::{HeadOptimiser, Layers, Pass, add_scaled};
 use super::samples::{Sample, Samples};
 use super::sparse_gradient::{FloatRow, SparseGradient, prefetch_row};
 use crate::board::{Symmetry, Variant};
-use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, STARTS, phase, tables};
-use crate::eval::{Layout, Network, scale};
-use crate::kernel::{INPUTS, Kernel, LargeArray, OutOfMemory, ROW_WIDTH, enter};
+use crate::eval::layers::{INPUTS, ROW_WIDTH};
+use crate::eval::patterns::{Features, PHASES, ROTATIONS, ROWS, SHAPES, STARTS, phase, tables};
+use crate::eval::{Layout, Network, Output, scale};
+use crate::kernel::{Kernel, LargeArray, OutOfMemory, enter};
 
 pub(super) const MINIBATCH: usize = 4096;
 
-/// Errors of more discs than this count linearly, so that wild positions do not drown the rest.
-pub(super) const HUBER_DISCS: f32 = 5.0;
+/// The spread's layers start untrained even when the rest is only being refined.
+pub(super) const SPREAD_RATE: f32 = 0.004;
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) number: u64,
+    pub(super) rate: f32,
+    pub(super) spread_rate: f32,
+    pub(super) huber: f32,
+}
 
 pub(super) struct FloatNetwork {
     layout: Layout,
     pub(super) rows: LargeArray<FloatRow>,
-    pub(super) heads: Vec<HeadOptimiser>,
+    /// By phase: for the score, and for the spread.
+    pub(super) heads: Vec<[HeadOptimiser; 2]>,
 }
 
 /// What the first half of a step leaves for the second, for one phase.
@@ -54,7 +66,7 @@ impl FloatNetwork {
             set[smallest.clone().unwrap_or_default()].fill([0.25; ROW_WIDTH]);
         }
         let layers = Layers::random(&mut ChaCha8Rng::seed_from_u64(seed));
-        Ok(Self { layout, rows, heads: vec![HeadOptimiser::new(layers); PHASES] })
+        Ok(Self { layout, rows, heads: vec![[HeadOptimiser::new(layers); 2]; PHASES] })
     }
 
     /// If `layout` has more stages than the network, they start as copies.
@@ -64,9 +76,14 @@ impl FloatNetwork {
         for (row, stored) in rows.iter_mut().zip(stored) {
             *row = stored.map(|weight| f32::from(weight) / scale::ROW);
         }
-        let heads =
-            network.heads.iter().map(|head| Layers::from_integers(head, &network.by_empties));
-        Ok(Self { layout, rows, heads: heads.map(HeadOptimiser::new).collect() })
+        let untrained = Layers::random(&mut ChaCha8Rng::seed_from_u64(0));
+        let heads = (0..PHASES).map(|phase| {
+            let layers =
+                |output: &Output| Layers::from_integers(&output.heads[phase], &output.by_empties);
+            [layers(&network.score), network.spread.as_ref().map_or(untrained, layers)]
+                .map(HeadOptimiser::new)
+        });
+        Ok(Self { layout, rows, heads: heads.collect() })
     }
 
     pub(super) fn to_integers(&self) -> Result<Network, OutOfMemory> {
@@ -74,14 +91,20 @@ impl FloatNetwork {
         for (stored, row) in network.rows_mut().iter_mut().zip(self.rows.iter()) {
             *stored = row.map(|weight| (weight * scale::ROW).round() as i8);
         }
-        for (number, learner) in self.heads.iter().enumerate() {
-            let (head, by_empties) = learner.layers.rounded();
-            network.heads[number] = head;
+        (network.score, network.spread) = (self.output(0), Some(self.output(1)));
+        Ok(network)
+    }
+
+    fn output(&self, which: usize) -> Output {
+        let mut output = Output::zeroed();
+        for (number, learners) in self.heads.iter().enumerate() {
+            let (head, by_empties) = learners[which].layers.rounded();
+            output.heads[number] = head;
             for empties in (0..by_empties.len()).filter(|&empties| phase(empties) == number) {
-                network.by_empties[empties] = by_empties[empties];
+                output.by_empties[empties] = by_empties[empties];
             }
         }
-        Ok(network)
+        output
     }
 
     /// Returns the sum of the absolute errors over the minibatch, before the step.
@@ -89,8 +112,7 @@ impl FloatNetwork {
         &mut self,
         variant: V,
         samples: &Samples,
-        step: u64,
-        rate: f32,
+        Step { number: step, rate, spread_rate, huber }: Step,
         workspace: &mut Workspace,
     ) -> f32 {
         let (kernel, Workspace { traces, gradients }) = (variant.kernel(), workspace);
@@ -108,9 +130,11 @@ impl FloatNetwork {
                     (head, trace, &self.rows[self.layout.first_row(phase)..]),
                     #[inline(always)]
                     |head, trace, rows| {
-                        let mut pass = Pass::new(kernel, head.layers);
-                        let error = trace.record(variant, &mut pass, rows, &turned);
-                        head.descend(pass.gradient, rate);
+                        let mut passes =
+                            [Pass::new(kernel, head[0].layers), Pass::new(kernel, head[1].layers)];
+                        let error = trace.record(variant, &mut passes, rows, &turned, huber);
+                        head[0].descend(passes[0].gradient, rate);
+                        head[1].descend(passes[1].gradient, spread_rate);
                         error
                     },
                 )
@@ -145,9 +169,9 @@ impl FloatNetwork {
 #[inline(always)]
 fn clipped_sums<K: Kernel>(kernel: K, rows: &[FloatRow], features: &Features) -> [f32; INPUTS] {
     let mut sums = [[0.0; ROW_WIDTH]; ROTATIONS];
-    for (indices, start) in features.indices.iter().zip(STARTS) {
-        for (sum, &index) in sums.iter_mut().zip(indices) {
-            add_scaled(kernel, sum, &rows[start + usize::from(index)], 1.0);
+    for rotation in 0..ROTATIONS {
+        for shape in 0..SHAPES {
+            add_scaled(kernel, &mut sums[rotation], &rows[features.row(shape, rotation)], 1.0);
         }
     }
     let mut inputs: [f32; INPUTS] = bytemuck::cast(sums);
@@ -162,9 +186,10 @@ impl Trace {
     fn record<V: Variant>(
         &mut self,
         variant: V,
-        pass: &mut Pass<V::Kernel>,
+        [pass, spread_pass]: &mut [Pass<V::Kernel>; 2],
         rows: &[FloatRow],
         samples: &[(Sample, Symmetry)],
+        huber: f32,
     ) -> f32 {
         self.features.clear();
         self.slopes.clear();
@@ -174,9 +199,9 @@ impl Trace {
         let (mut errors, mut powers) = (0.0, [0.0; INPUTS]);
         for (number, (features, &(sample, _))) in self.features.iter().zip(samples).enumerate() {
             if let Some(next) = self.features.get(number + 1) {
-                for (indices, start) in next.indices.iter().zip(STARTS) {
-                    for &index in indices {
-                        prefetch_row(&rows[start + usize::from(index)]);
+                for shape in 0..SHAPES {
+                    for rotation in 0..ROTATIONS {
+                        prefetch_row(&rows[next.row(shape, rotation)]);
                     }
                 }
             }
@@ -184,11 +209,14 @@ impl Trace {
             let (score, hidden) = pass.forward(features, &inputs);
             let error = score - sample.label;
             errors += error.abs();
-            let mut slopes =
-                pass.backward(features, &inputs, hidden, error.clamp(-HUBER_DISCS, HUBER_DISCS));
-            for ((slope, input), power) in slopes.iter_mut().zip(inputs).zip(&mut powers) {
-                *slope = if input > 0.0 && input < 1.0 { *slope } else { 0.0 };
-                *power += *slope * *slope;
+            // The rows serve the score alone. Dividing makes a disc count for more where it is quiet.
+            let (spread, units) = spread_pass.forward(features, &inputs);
+            spread_pass.learn(features, &inputs, units, (spread - error.abs()) / spread.max(1.0));
+            let at_hidden = pass.learn(features, &inputs, hidden, error.clamp(-huber, huber));
+            let mut slopes = pass.backward(at_hidden);
+            for at in 0..INPUTS {
+                slopes[at] = if (inputs[at] > 0.0) & (inputs[at] < 1.0) { slopes[at] } else { 0.0 };
+                powers[at] += slopes[at] * slopes[at];
             }
             self.slopes.push(bytemuck::cast(slopes));
         }
@@ -230,7 +258,7 @@ mod tests {
             if moves != 0 {
                 let features = Sample { board, label: 0.0 }.features(variant, Symmetry::ALL[0]);
                 let phase = phase(features.empties.into());
-                let pass = Pass::new(Portable, student.heads[phase].layers);
+                let pass = Pass::new(Portable, student.heads[phase][0].layers);
                 let rows = &student.rows[student.layout.first_row(phase)..];
                 let (float, _) = pass.forward(&features, &clipped_sums(Portable, rows, &features));
                 let integer = weights.evaluate(variant, board, moves).discs() as f32;

@@ -88,7 +88,7 @@ mod tests {
     #[test]
     fn an_interruption_loses_only_the_games_since_the_last_save() {
         let folder = tempfile::tempdir().unwrap();
-        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4 };
+        let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4, stage: 0 };
         let open = || GameFolder::open(folder.path(), recipe, false, 1200).unwrap();
         let mut batches = open();
         for number in 0..3 {

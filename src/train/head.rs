@@ -1,13 +1,16 @@
 //! One phase's layers in floating point, and their optimiser.
+// Iterator adapters are not always inlined, which makes these loops several times slower.
+#![allow(clippy::needless_range_loop)]
 
 use std::array;
 
 use bytemuck::{Pod, Zeroable};
 use rand::Rng;
 
+use crate::eval::layers::{DenseWeights, HIDDEN, INPUTS};
 use crate::eval::patterns::{Features, MOST_EMPTIES, MOST_MOVES};
 use crate::eval::{Head, scale};
-use crate::kernel::{DenseWeights, HIDDEN, INPUTS, Kernel};
+use crate::kernel::Kernel;
 
 /// A slope of 1 stands for this many discs, so that every parameter learns at one rate.
 const SLOPE_DISCS: f32 = 16.0;
@@ -15,6 +18,8 @@ const SLOPE_DISCS: f32 = 16.0;
 const DENSE_LIMIT: f32 = i8::MAX as f32 / scale::DENSE;
 
 type Units = [f32; HIDDEN];
+
+const PARAMETERS: usize = size_of::<Layers>() / size_of::<f32>();
 
 /// The parameters, or one number for each of them.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -64,8 +69,9 @@ impl Layers {
         (head, self.by_empties.map(scaled(scale::HIDDEN)))
     }
 
-    fn flat(&mut self) -> &mut [f32] {
-        bytemuck::cast_slice_mut(std::slice::from_mut(self))
+    #[inline(always)]
+    fn flat(&mut self) -> &mut [f32; PARAMETERS] {
+        bytemuck::cast_mut(self)
     }
 }
 
@@ -102,9 +108,10 @@ impl<K: Kernel> Pass<K> {
             layers.mobility[1][usize::from(features.mobility[1])],
             [0.0; HIDDEN],
         ];
-        for (inputs, weights) in inputs.chunks_exact(4).zip(layers.dense.chunks_exact(4)) {
+        for group in 0..INPUTS / 4 {
             for chain in 0..4 {
-                add_scaled(self.kernel, &mut chains[chain], &weights[chain], inputs[chain]);
+                let input = 4 * group + chain;
+                add_scaled(self.kernel, &mut chains[chain], &layers.dense[input], inputs[input]);
             }
         }
         let [mut hidden, others @ ..] = chains;
@@ -112,24 +119,25 @@ impl<K: Kernel> Pass<K> {
             add_scaled(self.kernel, &mut hidden, other, 1.0);
         }
         let mut score = 0.0;
-        for (unit, value) in hidden.into_iter().enumerate() {
-            score += value * layers.slopes[usize::from(value > 0.0)][unit];
+        for unit in 0..HIDDEN {
+            score += hidden[unit] * layers.slopes[usize::from(hidden[unit] > 0.0)][unit];
         }
         (SLOPE_DISCS * score, hidden)
     }
 
-    /// Adds to the gradient, given the loss's slope at the score. Returns its slope at the inputs.
+    /// Adds to the gradient, given the loss's slope at the score. Returns its slope at the units.
     #[inline(always)]
-    pub(super) fn backward(
+    pub(super) fn learn(
         &mut self,
         features: &Features,
         inputs: &[f32; INPUTS],
         hidden: Units,
         slope: f32,
-    ) -> [f32; INPUTS] {
+    ) -> Units {
         let (slope, gradient) = (slope * SLOPE_DISCS, &mut self.gradient);
         let mut at_hidden = [0.0; HIDDEN];
-        for (unit, value) in hidden.into_iter().enumerate() {
+        for unit in 0..HIDDEN {
+            let value = hidden[unit];
             let [below, above] = [self.layers.slopes[0][unit], self.layers.slopes[1][unit]];
             at_hidden[unit] = slope * if value > 0.0 { above } else { below };
             gradient.slopes[0][unit] += slope * value.min(0.0);
@@ -141,15 +149,22 @@ impl<K: Kernel> Pass<K> {
             &at_hidden,
             1.0,
         );
-        for (biases, moves) in gradient.mobility.iter_mut().zip(features.mobility) {
-            add_scaled(self.kernel, &mut biases[usize::from(moves)], &at_hidden, 1.0);
+        for side in 0..2 {
+            let biases = &mut gradient.mobility[side][usize::from(features.mobility[side])];
+            add_scaled(self.kernel, biases, &at_hidden, 1.0);
         }
-        for (weights, &input) in gradient.dense.iter_mut().zip(inputs) {
-            add_scaled(self.kernel, weights, &at_hidden, input);
+        for input in 0..INPUTS {
+            add_scaled(self.kernel, &mut gradient.dense[input], &at_hidden, inputs[input]);
         }
+        at_hidden
+    }
+
+    /// The loss's slope at the inputs, given that at the units.
+    #[inline(always)]
+    pub(super) fn backward(&self, at_hidden: Units) -> [f32; INPUTS] {
         let mut at_inputs = [0.0; INPUTS];
-        for (weights, slope) in self.by_unit.iter().zip(at_hidden) {
-            add_scaled(self.kernel, &mut at_inputs, weights, slope);
+        for unit in 0..HIDDEN {
+            add_scaled(self.kernel, &mut at_inputs, &self.by_unit[unit], at_hidden[unit]);
         }
         at_inputs
     }
@@ -186,14 +201,14 @@ impl HeadOptimiser {
     /// The schedule's warm-up stands in for Adam's correction of its first steps.
     #[inline(always)]
     pub(super) fn descend(&mut self, mut gradient: Layers, rate: f32) {
-        let state = self.momentum.flat().iter_mut().zip(self.power.flat());
-        for ((value, &mut slope), (momentum, power)) in
-            self.layers.flat().iter_mut().zip(gradient.flat()).zip(state)
-        {
+        let (values, slopes) = (self.layers.flat(), gradient.flat());
+        let (momenta, powers) = (self.momentum.flat(), self.power.flat());
+        for at in 0..PARAMETERS {
+            let (slope, momentum, power) = (slopes[at], &mut momenta[at], &mut powers[at]);
             // The small terms keep unused parameters' state from sinking into slow subnormal numbers.
             *momentum += 0.1 * (slope - *momentum) + 1e-20;
             *power += 0.005 * (slope * slope + 1e-2 - *power);
-            *value -= rate * *momentum / power.sqrt();
+            values[at] -= rate * *momentum / power.sqrt();
         }
         for weight in self.layers.dense.as_flattened_mut() {
             *weight = weight.clamp(-DENSE_LIMIT, DENSE_LIMIT);

@@ -6,8 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::least_squares::Moments;
-use super::teacher::Teacher;
-use super::validate::{estimate, search_each};
+use super::teacher::{Teacher, estimate, search_each};
 use super::{Games, TrainError, pick_positions};
 use crate::board::{Board, Position, Rules, Variant, squares};
 use crate::eval::proof_order::{BANDS, Candidate, ProofOrder, TRAITS};

@@ -144,7 +144,7 @@ fn labelled(game: &[Turn], lambda: f32) -> impl Iterator<Item = Sample> {
 }
 
 /// Up to `count` searched positions, each from a game of its own, with the numbers of empties that
-/// `empties` gives in turn.
+/// `empties` gives in turn. A game that has none with the number that is due gives the next that it has.
 pub(crate) fn pick_positions(
     Games { folders, rules }: Games,
     empties: &[u8],
@@ -160,9 +160,13 @@ pub(crate) fn pick_positions(
             if !seen.is_new(&game) {
                 continue;
             }
-            let wanted = u32::from(empties[positions.len() % empties.len()]);
-            let turn = game.iter().find(|turn| rules.empty(turn.board).count_ones() == wanted);
-            if let Some(Turn { board, score: Some(_), .. }) = turn {
+            let (done, due) = empties.split_at(positions.len() % empties.len());
+            let scored = |&wanted: &u8| {
+                let has_them =
+                    |turn: &&Turn| rules.empty(turn.board).count_ones() == u32::from(wanted);
+                game.iter().find(has_them).filter(|turn| turn.score.is_some())
+            };
+            if let Some(Turn { board, .. }) = due.iter().chain(done).find_map(scored) {
                 positions.push(Position::new(board.player, board.opponent, Color::Black, rules));
             }
         }

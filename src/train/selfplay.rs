@@ -23,12 +23,16 @@ use crate::search::Goal;
 const TABLE_MIB: usize = 2;
 
 /// A search looks mostly at positions after bad moves, so the games must hold some. Solved
-/// positions need no later ones for their label, so there they cost nothing.
+/// positions and those of a stage need no later ones for their label, so there they cost nothing.
 const CHANCE_OF_RANDOM_MOVE: f64 = 0.05;
-const CHANCE_OF_RANDOM_MOVE_WHEN_SOLVED: f64 = 0.3;
+const CHANCE_OF_FREE_RANDOM_MOVE: f64 = 0.3;
+
+/// Of the moves that lead up to a stage.
+const APPROACH_DEPTH: u8 = 4;
 
 /// Close positions decide matches, so a side that leads by more than this often gives its lead back.
-/// People's games are often lopsided, so in the other games the leader plays on.
+/// People's games are often lopsided, so in the other games the leader plays on. So it does in all
+/// games of a stage, since positions that were picked for being level draw a fit towards zero.
 const CLEAR_LEAD: f64 = 8.0;
 const SHARE_OF_LEVELLED_GAMES: f64 = 0.5;
 const CHANCE_OF_LEVELLING: f64 = 0.3;
@@ -73,25 +77,28 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
     let opening =
         if rng.random_bool(0.7) { rng.random_range(short) } else { rng.random_range(long) };
     let temperature = TEMPERATURES[rng.random_range(0..TEMPERATURES.len())];
-    let levels = rng.random_bool(SHARE_OF_LEVELLED_GAMES);
+    let stage = recipe.scored();
+    let levels = rng.random_bool(SHARE_OF_LEVELLED_GAMES) && stage.is_none();
     let (mut position, mut game) = (Position::start(recipe.rules()), Vec::new());
     loop {
         position = position.play(Move::Pass).unwrap_or(position);
-        let report = (game.len() >= opening).then(|| {
-            let solvable = u16::from(position.empties()) <= recipe.exact.max(recipe.depth.into());
-            teacher.search(
-                &position,
-                &if solvable {
-                    Request::solve()
-                } else {
-                    Request::to_depth(recipe.depth, Goal::Best(1))
-                },
-            )
-        });
+        let empties = position.empties();
+        if stage.as_ref().is_some_and(|stage| empties < *stage.start()) {
+            return game;
+        }
+        let is_opening = game.len() < opening;
+        let is_scored = stage.as_ref().map_or(!is_opening, |stage| stage.contains(&empties));
+        let request = match is_scored {
+            true if empties <= recipe.exact.max(recipe.depth) => Some(Request::solve()),
+            true => Some(Request::to_depth(recipe.depth, Goal::Best(1))),
+            false if is_opening => None,
+            false => Some(Request::to_depth(APPROACH_DEPTH, Goal::Best(1))),
+        };
+        let report = request.map(|request| teacher.search(&position, &request));
         let exact = report.as_ref().is_some_and(|report| report.certainty == Certainty::Exact);
         let best = report.as_ref().and_then(|report| report.best_move()?.square());
-        let is_random = rng.random_bool(if exact {
-            CHANCE_OF_RANDOM_MOVE_WHEN_SOLVED
+        let is_random = rng.random_bool(if exact || (is_scored && stage.is_some()) {
+            CHANCE_OF_FREE_RANDOM_MOVE
         } else {
             CHANCE_OF_RANDOM_MOVE
         });
@@ -100,7 +107,7 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
         let chosen = if levels && leads && rng.random_bool(CHANCE_OF_LEVELLING) {
             random_move(teacher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)
         } else {
-            best.filter(|_| !is_random)
+            best.filter(|_| !is_random && !is_opening)
                 .or_else(|| random_move(teacher, &position, |discs| discs / temperature, rng))
         };
         let Some((played, Ok(next))) =
@@ -110,7 +117,7 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
         };
         game.push(Turn {
             board: position.board(),
-            score,
+            score: score.filter(|_| is_scored),
             exact,
             played,
             is_random: best != Some(played),

@@ -4,8 +4,9 @@ use bytemuck::Zeroable;
 
 use super::float_network::{MINIBATCH, Trace};
 use super::head::add_scaled;
+use crate::eval::layers::ROW_WIDTH;
 use crate::eval::patterns::{PHASES, ROTATIONS};
-use crate::kernel::{Kernel, ROW_WIDTH, prefetch};
+use crate::kernel::{Kernel, prefetch};
 
 pub(super) type FloatRow = [f32; ROW_WIDTH];
 
@@ -43,7 +44,8 @@ impl SparseGradient {
         self.sums.resize(most, Zeroable::zeroed());
         for trace in traces {
             for (features, slopes) in trace.features.iter().zip(&trace.slopes) {
-                for (&row, slope) in features.indices[shape].iter().zip(slopes) {
+                for (rotation, slope) in slopes.iter().enumerate() {
+                    let row = features.indices[shape][rotation];
                     // Whether a row is new is a coin toss, so there is no branch on it.
                     let known = self.places[usize::from(row)];
                     self.used += u16::from(known == 0);

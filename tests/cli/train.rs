@@ -200,3 +200,87 @@ fn games_stored_in_version_1_still_open() {
         Some("OXXX-O--OOXXX---OXOOOOOOOXOOXOOOOOOOOOOXOXXXXOXXOXXXXXX---OOOOO- X;")
     );
 }
+
+#[test]
+fn a_stage_scores_only_its_own_moves() {
+    let folder = TempDir::new().unwrap();
+    run_in(&folder, "train play --depth 3 --exact 6 --stage 30 --games 20 --seed 1 --out games")
+        .success();
+    let counts = ["27", "28", "30", "31", "20-40"].map(|empties| {
+        let args = format!("train positions games --empties {empties}");
+        run_in(&folder, &args).success().lines().count()
+    });
+    assert_eq!(counts, [0, 20, 20, 0, 20]);
+}
+
+#[test]
+fn labels_resume_and_scale_a_network_whose_scores_are_too_small() {
+    let folder = with_games(300);
+    let positions = run_in(&folder, "train positions games --empties 8-12 --count 250").success();
+    fs::write(folder.path().join("set.obf"), positions).unwrap();
+    let label = || run_in(&folder, "train label set.obf --out labels.jsonl").success();
+    label();
+    let stored = contents(&folder, "labels.jsonl");
+    label();
+    assert!(contents(&folder, "labels.jsonl") == stored);
+
+    // The same positions, said to be worth half.
+    let halved = String::from_utf8(stored).unwrap().lines().fold(String::new(), |text, line| {
+        let label: serde_json::Value = serde_json::from_str(line).unwrap();
+        let (position, best) = (label["position"].as_str().unwrap(), label["move"].as_str());
+        let score = label["score"].as_i64().unwrap() / 2;
+        text + &format!("{position}; {}:{score:+};\n", best.unwrap())
+    });
+    fs::write(folder.path().join("halved.obf"), halved).unwrap();
+    run_in(&folder, "train scale halved.obf --out small").success();
+    let scale = || {
+        let args = "train validate labels.jsonl --depth 2 --json --weights small";
+        run_in(&folder, args).json()[0]["scale"].as_f64().unwrap()
+    };
+    assert!(scale() > 1.6, "{}", scale());
+    run_in(&folder, "train scale labels.jsonl --weights small --out small").success();
+    assert!((0.9..1.15).contains(&scale()), "{}", scale());
+}
+
+#[test]
+fn validate_counts_the_error_and_the_loss_against_the_scores_in_a_file() {
+    let folder = TempDir::new().unwrap();
+    // Its best move is really b7, for 0.
+    let line = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O; \
+        G8:+6; B7:+4; H2:-2; C8:-4; C7:-22;";
+    fs::write(folder.path().join("set.obf"), line).unwrap();
+    let found = run_in(&folder, "train validate set.obf --depth 9 --json").json().remove(0);
+    let figures = ["error", "loss", "far_out"].map(|key| found[key].as_f64());
+    assert_eq!(figures, [Some(6.0), Some(2.0), Some(1.0)]);
+    run_in(&folder, "solve --depth 2 --position f5d6 --out guessed").success();
+    run_in(&folder, "train validate guessed").assert_fails(1, "every score is only an estimate");
+}
+
+#[test]
+fn the_shipped_intervals_hold_most_of_the_time_on_both_boards() {
+    for size in [6, 8] {
+        let folder = TempDir::new().unwrap();
+        let run = |args: &str| run_in(&folder, &format!("train {args} --size {size}"));
+        run("play --depth 3 --exact 6 --seed 1 --games 400 --out games").success();
+        let positions = run("positions games --empties 14 --count 400").success();
+        fs::write(folder.path().join("set.obf"), positions).unwrap();
+        let coverage = run("validate set.obf --depth 2 --json").json()[0]["coverage"].as_f64();
+        assert!((0.8..0.97).contains(&coverage.unwrap()), "{size}: {coverage:?}");
+    }
+}
+
+#[test]
+fn solve_and_analyze_give_an_interval_unless_the_score_is_exact() {
+    let folder = TempDir::new().unwrap();
+    let game = "f5f6f7g7h7h8e6h6g6g5h5h4g8f8d3g4h3h2g3f4d7e7d8e8d6c8b8c4b5b4b3a6b6c6b7a8a4d2b2b1";
+    let ending = "OXXXXXXXOOXXOOX-OOOXXXO-OXOXXXOOOXXXXXOOOXXXXXOOO--XXXXOO--XXX-X O";
+    let mut results = run_in(&folder, &format!("solve --json --position '{ending}'")).json();
+    results.extend(run_in(&folder, "solve --json --depth 3 --position f5d6").json());
+    let analysis = run_in(&folder, &format!("analyze --json -l 4 {game}")).json().remove(0);
+    results.extend(analysis["moves"].as_array().unwrap().iter().cloned());
+    for result in results {
+        let [low, high] = [0, 1].map(|end| result["interval"][end].as_f64());
+        let holds_score = (low..=high).contains(&result["score"].as_f64()) && low < high;
+        assert_eq!(holds_score, result["exact"] == false, "{result}");
+    }
+}

@@ -2,6 +2,7 @@
 
 use super::command::cells;
 use crate::board::Move;
+use crate::record::known_scores;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Problem {
@@ -15,12 +16,9 @@ impl Problem {
     /// None for a blank line or a comment.
     pub(crate) fn parse(line: &str) -> Option<Self> {
         let line = line.split(['%', '#']).next().filter(|line| !line.trim().is_empty())?;
-        let score = |field: &str| {
-            let (played, score) = field.split_once(':')?;
-            let score = score.trim().parse().ok().filter(|score| (-64..=64).contains(score))?;
-            Some((played.trim().parse().ok()?, score))
-        };
-        Some(Self { position: cells(line), scores: line.split(';').filter_map(score).collect() })
+        let scores = known_scores(line).into_iter();
+        let scores = scores.filter_map(|score| Some((score.played?, score.discs as i32)));
+        Some(Self { position: cells(line), scores: scores.collect() })
     }
 
     pub(crate) fn best_score(&self) -> Option<i32> {

@@ -27,6 +27,8 @@ pub(crate) struct Info {
     pub(crate) multi_pv: Option<usize>,
     /// In hundredths of a disc, for the side to move.
     pub(crate) score: Option<i32>,
+    /// In the same units. It holds the truth nine times in ten, and its key is our own too.
+    pub(crate) interval: Option<(i32, i32)>,
     pub(crate) nodes: Option<u64>,
     pub(crate) nodes_per_second: Option<u64>,
     pub(crate) time: Option<Duration>,
@@ -83,6 +85,9 @@ fn info(mut input: &str) -> Parsed<'_, Info> {
             "certainty" => (input, info.certainty) = opt(certainty).parse(after)?,
             "multipv" => (input, info.multi_pv) = opt(count(usize::MAX)).parse(after)?,
             "score" => (input, info.score) = opt(preceded(unit, value("a score"))).parse(after)?,
+            "interval" => {
+                (input, info.interval) = opt((value("a score"), value("a score"))).parse(after)?;
+            }
             "nodes" => (input, info.nodes) = opt(count(u64::MAX)).parse(after)?,
             "nps" => (input, info.nodes_per_second) = opt(count(u64::MAX)).parse(after)?,
             "time" => (input, info.time) = opt(milliseconds).parse(after)?,
@@ -125,6 +130,7 @@ impl fmt::Display for Info {
         write_pair(f, "certainty", self.certainty.map(certainty_word))?;
         write_pair(f, "multipv", self.multi_pv)?;
         write_pair(f, "score cp", self.score)?;
+        write_pair(f, "interval", self.interval.map(|(low, high)| format!("{low} {high}")))?;
         write_pair(f, "nodes", self.nodes)?;
         write_pair(f, "nps", self.nodes_per_second)?;
         write_pair(f, "time", self.time.map(|time| time.as_millis()))?;

@@ -149,7 +149,7 @@ mod tests {
             (Weights::embedded(Size::Eight).unwrap(), TranspositionTable::new(1).unwrap());
         let (stacks, watch) = ([SplitStack::default()], Stopwatch::start());
         let shared = &SearchShared::new(&stacks, &Plan::SOLVE, &watch);
-        let probcut = &ProbCutTable::new(&weights.probcut);
+        let probcut = &ProbCutTable::new(&weights);
         let context = Context { table: &table, weights: &weights, probcut, shared };
         let (mut data, mut rng) = (ThreadData::new().unwrap(), seeded(1));
         let mut worker =
@@ -209,14 +209,22 @@ mod tests {
                 &plain[alpha.units() as usize % plain.len()],
             );
             assert_eq!(essentials(&worker.one_child(node, first.square, depth)), essentials(first));
-            let (mut kept, futility) = (Children::new(), worker.futility(node, alpha, depth));
+            let spread = worker.spread(node);
+            assert_eq!(spread, worker.context.weights.spread_plainly(Rules::STANDARD, node.board));
+            let (mut kept, futility) =
+                (Children::new(), worker.futility(node, alpha, depth, spread));
             let bound = worker.order((node, node.moves), depth, futility, &mut kept);
             let mut plain_bound = Score::NONE;
             for child in plain {
                 let copies =
                     kept.iter().filter(|each| essentials(each) == essentials(child)).count();
                 let probcut = worker.midgame_probcut(child, !alpha, depth - 1);
-                let cut = probcut.and_then(|probcut| probcut.on_estimate(child.estimate));
+                let cut = probcut.and_then(|mut probcut| {
+                    if depth > params::spread_from() {
+                        probcut.futility_sigmas += params::inherited_sigmas();
+                    }
+                    probcut.on_estimate(child.estimate, spread)
+                });
                 if copies != 1 {
                     assert!(
                         copies == 0 && cut.is_some_and(|cut| -cut <= alpha),

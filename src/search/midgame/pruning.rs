@@ -4,7 +4,7 @@ use crate::board::{Board, Variant};
 use crate::eval::Score;
 use crate::search::node::Node;
 use crate::search::params;
-use crate::search::tables::Margins;
+use crate::search::tables::Guesses;
 use crate::search::threads::Worker;
 
 /// Few discs usually mean many moves, so the evaluation favours the very side that may lose them all.
@@ -18,9 +18,15 @@ pub(in crate::search) fn is_near_wipe_out(board: Board) -> bool {
 /// The depth to drop for a move that is not the first of a node which is searched to `depth`. It is
 /// even, since scores swing with the side that moves last.
 #[inline(always)]
-pub(in crate::search) fn late_move_reduction(child: &Node, alpha: Score, depth: u8) -> u8 {
+pub(in crate::search) fn late_move_reduction(
+    child: &Node,
+    alpha: Score,
+    depth: u8,
+    spread: Option<Score>,
+) -> u8 {
     let shortfall = alpha + child.estimate;
-    if shortfall <= Score::ZERO || is_near_wipe_out(child.board) {
+    let slack = spread.map_or(0, Score::units) * params::reduce_spreads() / 16;
+    if shortfall <= Score::unclamped(slack) || is_near_wipe_out(child.board) {
         0
     } else if depth >= params::reduce_more_from() && shortfall > params::reduce_more_margin() {
         4
@@ -48,26 +54,42 @@ fn futility_sigmas(depth: u8) -> i32 {
 /// Multi-ProbCut: the terms on which a deep test against `alpha` is skipped, because a cheap guess
 /// makes its answer very likely.
 #[derive(Clone, Copy)]
-pub(in crate::search) struct ProbCut {
-    pub(in crate::search) margins: Margins,
+pub(in crate::search) struct ProbCut<'a> {
+    pub(in crate::search) guesses: &'a Guesses,
     /// In sixteenths: for a shallow search, and for the evaluation alone.
     pub(in crate::search) sigmas: i32,
     pub(in crate::search) futility_sigmas: i32,
     pub(in crate::search) alpha: Score,
 }
 
-impl ProbCut {
+impl ProbCut<'_> {
     /// The likely bound, if the evaluation alone is far enough from the window.
     #[inline(always)]
-    pub(in crate::search) fn on_estimate(self, estimate: Score) -> Option<Score> {
-        let margin = self.margins.for_estimate(self.futility_sigmas);
-        if estimate - margin > self.alpha {
-            Some(estimate - margin)
-        } else if estimate + margin <= self.alpha {
-            Some(estimate + margin)
+    pub(in crate::search) fn on_estimate(
+        self,
+        estimate: Score,
+        spread: Option<Score>,
+    ) -> Option<Score> {
+        let (above, below) =
+            self.guesses.estimate.margins(self.alpha, spread, self.futility_sigmas);
+        if estimate - above > self.alpha {
+            Some(estimate - above)
+        } else if estimate + below <= self.alpha {
+            Some(estimate + below)
         } else {
             None
         }
+    }
+
+    /// The same, if it is so far that the position's spread is not worth working out.
+    #[inline(always)]
+    pub(in crate::search) fn at_a_glance(
+        self,
+        estimate: Score,
+        extra_sigmas: i32,
+    ) -> Option<Score> {
+        Self { futility_sigmas: self.futility_sigmas + extra_sigmas, ..self }
+            .on_estimate(estimate, None)
     }
 }
 
@@ -78,17 +100,17 @@ pub(in crate::search) struct Futility {
     pub(in crate::search) margin: Score,
 }
 
-impl<V: Variant> Worker<'_, V> {
+impl<'a, V: Variant> Worker<'a, V> {
     #[inline(always)]
     pub(in crate::search) fn midgame_probcut(
         &self,
         node: &Node,
         alpha: Score,
         depth: u8,
-    ) -> Option<ProbCut> {
-        let margins = self.context.probcut.get(self.empties(node.board), depth);
+    ) -> Option<ProbCut<'a>> {
+        let guesses = self.context.probcut.get(self.empties(node.board), depth);
         (V::TUNED && !is_near_wipe_out(node.board)).then_some(ProbCut {
-            margins,
+            guesses,
             sigmas: sigmas(depth),
             futility_sigmas: futility_sigmas(depth),
             alpha,
@@ -96,15 +118,19 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     /// Tells, without making them, which children of `node` would fail on their estimates alone.
+    /// The `spread` of `node` stands in for theirs.
     #[inline(always)]
     pub(in crate::search) fn futility(
         &self,
         node: &Node,
         alpha: Score,
         depth: u8,
+        spread: Option<Score>,
     ) -> Option<Futility> {
-        let margins = self.context.probcut.get(self.empties(node.board) - 1, depth - 1);
-        let margin = margins.for_estimate(futility_sigmas(depth - 1));
+        let guesses = self.context.probcut.get(self.empties(node.board) - 1, depth - 1);
+        let doubt = if depth > params::spread_from() { params::inherited_sigmas() } else { 0 };
+        let sigmas = futility_sigmas(depth - 1) + doubt;
+        let (margin, _) = guesses.estimate.margins(!alpha, spread, sigmas);
         V::TUNED.then_some(Futility { bar: alpha - margin, margin })
     }
 }

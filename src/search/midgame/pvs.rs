@@ -55,7 +55,8 @@ impl<V: Variant> Worker<'_, V> {
             return Ok(node.estimate);
         }
         let probcut = self.midgame_probcut(node, alpha, depth);
-        if let Some(bound) = probcut.and_then(|probcut| probcut.on_estimate(node.estimate)) {
+        let doubt = if depth < params::spread_from() { 0 } else { params::glance_sigmas() };
+        if let Some(bound) = probcut.and_then(|it| it.at_a_glance(node.estimate, doubt)) {
             Counter::FutilityCuts.add();
             return Ok(bound);
         }
@@ -87,8 +88,13 @@ impl<V: Variant> Worker<'_, V> {
             Counter::TableCuts.add();
             return Ok(bound);
         }
+        let spread = if depth < params::spread_from() { None } else { self.spread(node) };
         if let Some(probcut) = self.midgame_probcut(node, alpha, depth) {
-            if let Some(bound) = self.probe(node, probcut)? {
+            if let Some(bound) = probcut.on_estimate(node.estimate, spread) {
+                Counter::FutilityCuts.add();
+                return Ok(bound);
+            }
+            if let Some(bound) = self.probe(node, probcut, spread)? {
                 return Ok(bound);
             }
             known = known.or_else(|| table.probe(node.board));
@@ -103,12 +109,12 @@ impl<V: Variant> Worker<'_, V> {
         if result.score <= alpha {
             let mut children = Children::new();
             let (moves, futility) =
-                (node.moves & !result.failed, self.futility(node, alpha, depth));
+                (node.moves & !result.failed, self.futility(node, alpha, depth, spread));
             result.score =
                 result.score.max(self.order((node, moves), depth, futility, &mut children));
             if V::TUNED && depth >= params::reduce_from() {
                 for child in children.iter_mut().skip(usize::from(result.failed == 0)) {
-                    child.reduction = late_move_reduction(child, alpha, depth);
+                    child.reduction = late_move_reduction(child, alpha, depth, spread);
                 }
             }
             result = self.test_all(&children, alpha, search, result)?;
@@ -127,18 +133,20 @@ impl<V: Variant> Worker<'_, V> {
         &mut self,
         node: &Node,
         probcut: ProbCut,
+        spread: Option<Score>,
     ) -> Result<Option<Score>, Stopped> {
-        let ProbCut { margins, sigmas, alpha, .. } = probcut;
-        let (depth, margin) = (margins.probe_depth, margins.for_probe(sigmas));
+        let ProbCut { guesses, sigmas, alpha, .. } = probcut;
+        let depth = guesses.probe_depth;
         if depth == 0 {
             return Ok(None);
         }
+        let (above, below) = guesses.probe.margins(alpha, spread, sigmas);
         // The evaluation says on which side a probe has a chance.
         let bound = if node.estimate > alpha {
-            let (beta, bar) = (alpha + Score::UNIT, alpha + margin);
-            (beta + margin < Score::MAX && self.scout(node, bar, depth)? > bar).then_some(beta)
+            let (beta, bar) = (alpha + Score::UNIT, alpha + above);
+            (beta + above < Score::MAX && self.scout(node, bar, depth)? > bar).then_some(beta)
         } else {
-            let bar = alpha - margin;
+            let bar = alpha - below;
             (bar > -Score::MAX && self.scout(node, bar, depth)? <= bar).then_some(alpha)
         };
         Counter::ProbCutProbes.add();

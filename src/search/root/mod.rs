@@ -9,6 +9,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use super::bound::{Bound, Discs};
+use super::doubt::Doubt;
 use super::midgame::ToDepth;
 use super::node::Node;
 use super::plan::{Goal, Plan};
@@ -58,6 +59,7 @@ pub(super) struct Root<'a, 'b, V> {
     /// Their moves are not among the children.
     wipe_outs: WipeOuts<'b, V>,
     best_move_nodes: u64,
+    doubt: Option<Doubt>,
 }
 
 impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
@@ -78,6 +80,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         let mut wipe_outs = WipeOuts::new(worker.variant, worker.context.shared, plan);
         wipe_outs.take_wins(board, &mut children, plan.goal.lines());
         let (goal, symmetries) = (plan.goal, symmetries.collect());
+        let doubt = Doubt::new(worker.context.weights, rules, board);
         Self {
             worker,
             board,
@@ -88,6 +91,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             scores,
             wipe_outs,
             best_move_nodes: 0,
+            doubt,
         }
     }
 
@@ -261,6 +265,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         self.worker.flush_nodes();
         let (nodes, elapsed) =
             (self.worker.context.shared.nodes(), self.worker.context.shared.elapsed());
-        Report { lines, depth, certainty, nodes, best_move_nodes: self.best_move_nodes, elapsed }
+        let Self { best_move_nodes, doubt, .. } = *self;
+        Report { lines, depth, certainty, nodes, best_move_nodes, elapsed, doubt }
     }
 }

@@ -40,7 +40,7 @@ impl ChildSearch for ToTheEnd {
     }
 }
 
-impl<V: Variant> Worker<'_, V> {
+impl<'a, V: Variant> Worker<'a, V> {
     /// Tests whether the final score is above `alpha`, and returns a bound that says so.
     #[inline(always)]
     pub(in crate::search) fn solve(
@@ -50,8 +50,13 @@ impl<V: Variant> Worker<'_, V> {
         selectivity: Selectivity,
     ) -> Result<Discs, Stopped> {
         let empties = self.empties(node.board);
-        let probcut = self.endgame_probcut(node.board, alpha, selectivity);
-        if let Some(bound) = probcut.and_then(|probcut| probcut.on_estimate(node.estimate)) {
+        if let Some(probcut) = self.endgame_probcut(node.board, alpha, selectivity)
+            && let Some(bound) =
+                match probcut.at_a_glance(node.estimate, params::endgame_glance_sigmas()) {
+                    None => probcut.on_estimate(node.estimate, self.spread(node)),
+                    bound => bound,
+                }
+        {
             Counter::FutilityCuts.add();
             return Ok(likely_result(bound, alpha));
         }
@@ -102,7 +107,8 @@ impl<V: Variant> Worker<'_, V> {
             return Ok(bound);
         }
         if let Some(probcut) = self.endgame_probcut(node.board, alpha, selectivity)
-            && let Some(bound) = self.probe(node, probcut)?
+            && let spread = self.spread(node)
+            && let Some(bound) = self.probe(node, probcut, spread)?
         {
             return Ok(likely_result(bound, alpha));
         }
@@ -148,11 +154,11 @@ impl<V: Variant> Worker<'_, V> {
         board: Board,
         alpha: Discs,
         selectivity: Selectivity,
-    ) -> Option<ProbCut> {
+    ) -> Option<ProbCut<'a>> {
         let sigmas = selectivity.sigmas().filter(|_| V::TUNED && !is_near_wipe_out(board))?;
         let empties = self.empties(board);
         Some(ProbCut {
-            margins: self.context.probcut.get(empties, empties),
+            guesses: self.context.probcut.get(empties, empties),
             sigmas,
             futility_sigmas: sigmas + params::endgame_futility_sigmas(),
             alpha: alpha.threshold(),

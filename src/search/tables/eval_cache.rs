@@ -14,7 +14,7 @@ use crate::search::bound::Bound;
 const SLOTS: usize = 1 << 15;
 
 /// As many as fill a cache line. A position's further moves are not recorded.
-const MOST_RECORDED: usize = 18;
+const MOST_RECORDED: usize = 17;
 
 /// What is known of one position's moves. Scores are for the side that makes them.
 #[derive(Clone, Copy, Zeroable)]
@@ -28,6 +28,8 @@ pub(in crate::search) struct Slot {
     scores: [Score; MOST_RECORDED],
     /// The best score so far, even of a move beyond those recorded.
     pub(in crate::search) best: Score,
+    /// That of the position itself. Zero until it is worked out.
+    pub(in crate::search) spread: Score,
     /// Whether any move that was scored comes near a wipe-out.
     pub(in crate::search) is_near_wipe_out: bool,
     generation: u8,
@@ -92,6 +94,7 @@ impl EvalCache {
             (slot.player, slot.opponent, slot.generation) =
                 (board.player, board.opponent, generation);
             (slot.known, slot.best, slot.is_near_wipe_out) = (0, Score::NONE, false);
+            slot.spread = Score::ZERO;
         }
         slot
     }

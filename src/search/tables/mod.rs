@@ -7,5 +7,5 @@ mod transposition;
 
 pub(super) use endgame_cache::EndgameCache;
 pub(super) use eval_cache::EvalCache;
-pub(super) use margins::{Margins, ProbCutTable};
+pub(super) use margins::{Guesses, ProbCutTable};
 pub(super) use transposition::{Draft, Entry, TranspositionTable};

@@ -196,16 +196,18 @@ impl Handler for Ugi {
     fn progress(&mut self, progress: Progress, out: &mut Output) {
         let Progress::Lines(report) = progress else { return };
         let seconds = report.elapsed.as_secs_f64();
-        for (line, rank) in report.lines.into_iter().zip(1..=self.options.lines) {
+        for (line, rank) in report.lines.iter().zip(1..=self.options.lines) {
             let info = Info {
                 depth: Some(report.depth),
                 certainty: Some(report.certainty),
                 multi_pv: (self.options.lines > 1).then_some(rank),
                 score: Some(line.score.hundredths()),
+                interval: (report.interval(line.score))
+                    .map(|ends| ends.map(|end| end.hundredths()).into()),
                 nodes: Some(report.nodes),
                 nodes_per_second: (seconds > 0.0).then(|| (report.nodes as f64 / seconds) as u64),
                 time: Some(report.elapsed),
-                variation: line.moves,
+                variation: line.moves.clone(),
             };
             self.send_moves(Reply::Info(info), out);
         }

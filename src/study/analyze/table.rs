@@ -48,7 +48,7 @@ impl fmt::Display for Analysis {
         let [black, white] = [Color::Black, Color::White].map(|side| self.name(side));
         let file = self.file.as_ref().map(|file| format!(" ({})", printable(file)));
         writeln!(f, "Game {}{}: {black} - {white}\n", self.game, file.unwrap_or_default())?;
-        writeln!(f, "move  side   played  best   score    loss  depth")?;
+        writeln!(f, "move  side   played  best   score    loss  depth   90% interval")?;
         let turning = match self.verdict.changes_hands {
             true => "  <- the result changes hands",
             false => "  <- the most telling mistake",
@@ -102,10 +102,14 @@ fn write_row(f: &mut fmt::Formatter<'_>, row: &AnalysedMove) -> fmt::Result {
     let decimals = decimals(row);
     let loss = if loss > 0.0 { format!("{loss:.decimals$}") } else { String::new() };
     write!(f, "{number:>4}  {side}  {played:<6}  {best:<4}  {score:>+6.decimals$}  {loss:>6}  ")?;
-    match row.confidence {
-        _ if row.exact => f.write_str("exact"),
-        _ if row.book => f.write_str("book"),
-        Some(percent) => write!(f, "{depth}@{percent}%"),
-        None => write!(f, "{depth}"),
+    let basis = match row.confidence {
+        _ if row.exact => "exact".into(),
+        _ if row.book => "book".into(),
+        Some(percent) => format!("{depth}@{percent}%"),
+        None => depth.to_string(),
+    };
+    match row.interval.map(|ends| ends.map(|end| end.value())) {
+        Some([low, high]) => write!(f, "{basis:<6}  {low:+.0} to {high:+.0}"),
+        None => f.write_str(&basis),
     }
 }

@@ -32,6 +32,8 @@ pub(crate) struct SolveTask {
     /// 0 asks for the static evaluation.
     pub(crate) depth: Option<u8>,
     pub(crate) move_time: Option<Duration>,
+    /// Only `train label` has one.
+    pub(crate) level: Option<u8>,
     /// That of the engines' settings.
     pub(crate) fingerprint: String,
 }
@@ -44,11 +46,11 @@ impl SolveTask {
         cancel: &Cancel,
         progress: &mut dyn FnMut(&Report),
     ) -> Result<Report, EngineError> {
-        let Self { depth, move_time, outcome_only, .. } = *self;
+        let Self { depth, move_time, level, outcome_only, .. } = *self;
         if depth == Some(0) {
             return engine.search(position, &Request::evaluation(), &Stopwatch::start(), progress);
         }
-        let limits = Limits { depth, move_time, ..Limits::default() };
+        let limits = Limits { depth, move_time, level, ..Limits::default() };
         let lines = if self.all_moves { usize::MAX } else { 1 };
         Solver { limits, lines, outcome_only }.search(engine, position, cancel, progress)
     }
@@ -104,6 +106,7 @@ impl fmt::Display for SolveTask {
             self.outcome_only.then(|| "--wld".into()),
             self.depth.map(|depth| format!("--depth {depth}")),
             self.move_time.map(|time| format!("--move-time {}", time.as_secs_f64())),
+            self.level.map(|level| format!("--level {level}")),
         ];
         options.iter().flatten().try_for_each(|option| write!(f, " {option}"))
     }

@@ -11,6 +11,7 @@ use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::game::Certainty;
 use crate::jobs::batch::TaskResult;
+use crate::record::KnownScore;
 use crate::search::Report;
 use crate::store::{Seconds, Text};
 
@@ -54,6 +55,9 @@ struct Value {
     /// Whole once it is proved.
     score: Number,
     outcome: Option<Outcome>,
+    /// It holds the truth nine times in ten.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    interval: Option<[Number; 2]>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -67,7 +71,7 @@ enum Outcome {
 impl Solution {
     pub(super) fn new(line: u64, position: &Position, task: &SolveTask, report: &Report) -> Self {
         let alternatives = report.lines.iter().filter_map(|line| {
-            let value = Value::new(line.score, report.certainty);
+            let value = Value::new(line.score, report);
             Some(Alternative { first: Text(*line.moves.first()?), value })
         });
         let variation = report.lines.first().into_iter().flat_map(|line| &line.moves);
@@ -77,7 +81,7 @@ impl Solution {
             line,
             position: position.to_string(),
             best: report.best_move().map(Text),
-            value: Value::new(report.score(), report.certainty),
+            value: Value::new(report.score(), report),
             exact: report.certainty == Certainty::Exact,
             confidence: report.certainty.percent(),
             depth: report.depth,
@@ -95,6 +99,26 @@ impl Solution {
         self.value.outcome.is_some() || self.engine.as_deref() == Some(fingerprint)
     }
 
+    /// The position, its scores and how sure they are, or why it gives none to learn from.
+    pub(crate) fn findings(&self) -> Result<(&str, Vec<KnownScore>, Certainty), &'static str> {
+        let certainty = match self.confidence {
+            _ if self.version > Self::VERSION => return Err("a later Outflank wrote it"),
+            _ if self.options.split(' ').nth(1) != Some("standard") => {
+                return Err("it is for other rules");
+            }
+            _ if self.options.contains("--wld") => return Err("--wld gives no scores"),
+            _ if self.exact => Certainty::Exact,
+            Some(percent) => Certainty::Probable(percent),
+            None => Certainty::Estimate,
+        };
+        let known = |played, value: &Value| KnownScore {
+            played,
+            discs: value.score.as_f64().unwrap_or_default(),
+        };
+        let moves = self.moves.iter().flatten().map(|it| known(Some(it.first.0), &it.value));
+        Ok((&self.position, moves.chain([known(None, &self.value)]).collect(), certainty))
+    }
+
     /// Short enough to stand beside a progress bar.
     pub(super) fn headline(&self) -> String {
         let ([best, score, certainty], Self { line, depth, .. }) = (self.columns(), self);
@@ -105,9 +129,14 @@ impl Solution {
     pub(super) fn summary(&self) -> String {
         let ([best, score, certainty], Self { line, depth, nodes, .. }) = (self.columns(), self);
         let seconds = f64::from(self.seconds);
+        let interval = self.value.interval.as_ref().map_or_else(String::new, |ends| {
+            let decimals = usize::from(self.value.score.is_f64());
+            let [low, high] = ends.each_ref().map(|end| end.as_f64().unwrap_or_default());
+            format!("  [{low:+.decimals$}, {high:+.decimals$}]")
+        });
         format!(
             "{line:>4}: {best:<4} {score:>6} {certainty:<8} depth {depth:>2} \
-             {nodes:>12} nodes {seconds:>8.3} s"
+             {nodes:>12} nodes {seconds:>8.3} s{interval}"
         )
     }
 
@@ -156,16 +185,20 @@ impl fmt::Display for Solution {
 }
 
 impl Value {
-    fn new(score: Score, certainty: Certainty) -> Self {
-        let whole = score.rounded();
-        let outcome = match whole.cmp(&0) {
+    fn new(score: Score, report: &Report) -> Self {
+        let certainty = report.certainty;
+        let outcome = match score.rounded().cmp(&0) {
             Ordering::Greater => Outcome::Win,
             Ordering::Equal => Outcome::Draw,
             Ordering::Less => Outcome::Loss,
         };
-        let fraction = Number::from_f64(f64::from(score.hundredths()) / 100.0);
+        let number = |score: Score| {
+            let fraction = Number::from_f64(f64::from(score.hundredths()) / 100.0);
+            fraction.filter(|_| certainty == Certainty::Estimate).unwrap_or(score.rounded().into())
+        };
         Self {
-            score: fraction.filter(|_| certainty == Certainty::Estimate).unwrap_or(whole.into()),
+            score: number(score),
+            interval: report.interval(score).map(|ends| ends.map(number)),
             outcome: matches!(certainty, Certainty::Outcome | Certainty::Exact).then_some(outcome),
         }
     }

@@ -3,7 +3,7 @@
 import { findingAt, joined, live, positionAt, reviewOf, rowAt } from "./data.js";
 import { byId, element, fill, setText } from "./dom.js";
 import { stageAt } from "./engine.js";
-import { basis, inFull, signed, TITLES } from "./format.js";
+import { basis, inFull, likely, signed, TITLES } from "./format.js";
 import { finalMargin, other, squareAt } from "./rules.js";
 import { leadingTo, sharedMoves } from "./view.js";
 
@@ -78,7 +78,7 @@ function lineRows(view) {
 
 /** @param {AnalysedMove} row */
 function judgement(row) {
-  const value = `${signed(row.score)} for ${TITLES[row.side]} (${basis(row)})`;
+  const value = `${signed(row.score)} for ${TITLES[row.side]} (${basis(row)}${likely(row.interval)})`;
   if (row.best === row.played) return `The best move: ${value}.`;
   return `That loses ${inFull(row.loss)}. Best is ${row.best}: ${value}.`;
 }

@@ -18,6 +18,7 @@ import { LETTERS, positionAfter, positionOf } from "./rules.js";
  * @property {boolean} exact
  * @property {number | null} confidence
  * @property {number} depth
+ * @property {[number, number]} [interval]
  * @property {string[]} pv
  * @property {MoveScore[]} [choices]
  *

@@ -29,7 +29,16 @@ export function signed(discs, format = inFull) {
 export function basis({ exact, book, confidence, depth }) {
   if (exact) return "exact";
   if (book) return "from the book";
-  return confidence === null ? `depth ${depth}` : `${confidence}% sure`;
+  return confidence === null ? `depth ${depth}` : `${confidence}% search`;
+}
+
+/**
+ * Nothing for a score that has no interval.
+ * @param {[number, number]} [interval]
+ */
+export function likely(interval) {
+  const ends = interval?.map((end) => signed(Math.round(end)));
+  return ends ? `, 90% sure to lie from ${ends.join(" to ")}` : "";
 }
 
 /**
