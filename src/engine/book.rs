@@ -13,11 +13,11 @@ use crate::search::{Line, Report};
 
 /// About the depth of a search in the opening, on one thread, and what twice the time adds. The first
 /// errs on the low side, since a book move also leaves its time to later moves.
-const DEPTH_IN_A_SECOND: f64 = 18.0;
-const DEPTH_PER_DOUBLING: f64 = 1.5;
+const DEPTH_IN_A_SECOND: f64 = 26.0;
+const DEPTH_PER_DOUBLING: f64 = 2.0;
 
 /// A line that the book has followed this far is taken however long a search could last.
-const DEPTH_FOR_ANY_TIME: u8 = 24;
+const DEPTH_FOR_ANY_TIME: u8 = 30;
 
 impl Engine {
     /// Counts the book's draws as wins by one disc for `side`, or as draws again.

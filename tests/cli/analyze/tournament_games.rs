@@ -53,7 +53,9 @@ fn no_discs_vanish_after_move_37() {
 fn a_main_line_does_not_lose_the_game() {
     let game = at_the_default(3, 1);
     assert_blames_the_loser(&game);
-    assert!([20.0, 24.0].contains(&number(&game["turning_move"])), "{game}");
+    // Searches of depth 35 find that White's f7 turns about -1.5 into -8, and that these lose more.
+    assert_eq!(game["turning_move"], 16, "{game}");
+    assert!([20, 24].iter().all(|at| number(&moves(&game)[at - 1]["loss"]) >= 4.0), "{game}");
 }
 
 #[test]

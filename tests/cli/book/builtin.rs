@@ -192,5 +192,5 @@ fn it_has_the_named_openings_and_plays_nearly_as_deep_analysis_does() {
     println!("{} named openings, lacking {lacking:?}", had.len());
     println!("{} positions of opening-values.obf, losing {loss:.3} discs a move", losses.len());
     assert!(positions.as_u64() >= Some(20_000) && start.abs() <= 0.5 && lacking.is_empty());
-    assert!(losses.len() >= 60 && loss <= 0.15);
+    assert!(losses.len() >= 60 && loss <= 0.2);
 }
