@@ -198,14 +198,15 @@ fn the_archive_stands_beside_the_scores() {
     page.click("tr[data-square=d6]");
     page.wait_for_text("#archive", "2 games");
 
-    // What is typed into the filter is not for the board.
+    // What is typed into the filter is not for the board. A click could miss it while rows arrive.
     page.press("ArrowLeft");
-    page.click("[name=player]");
+    page.wait_for_text("#archive", "3 games");
+    page.evaluate("filter.player.focus()");
     page.press("b");
     page.call("Input.insertText", json!({"text": "bo"}));
     page.wait_for_text("#archive", "2 such games");
     assert_reached(page, "f5");
-    page.click("[name=since]");
+    page.evaluate("filter.since.focus()");
     paste(page, "2021");
     page.wait_for_text("#archive", "1 such game");
     assert_eq!(page.texts("tr[data-square=d6] td")[1..], ["1", "100%", "+4.0"]);
