@@ -28,6 +28,7 @@ impl Size {
         Self::ALL.into_iter().find(|size| size.width() == width).ok_or(RulesError::Size)
     }
 
+    #[inline(always)]
     pub(crate) const fn width(self) -> usize {
         self as usize
     }

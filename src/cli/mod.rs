@@ -14,6 +14,7 @@ mod logging;
 mod options;
 mod perft;
 mod play;
+mod prove;
 mod save;
 mod serve;
 mod solve;
@@ -58,6 +59,7 @@ enum Command {
     Explore(explore::Args),
     Study(study::Args),
     Solve(solve::Args),
+    Prove(prove::Args),
     Book(book::Args),
     Convert(convert::Args),
     Perft(perft::Args),
@@ -79,6 +81,7 @@ impl Cli {
             Some(Command::Explore(args)) => args.files(),
             Some(Command::Study(args)) => args.files(),
             Some(Command::Solve(args)) => args.files(),
+            Some(Command::Prove(args)) => args.files(),
             Some(Command::Book(args)) => args.files(),
             Some(Command::Convert(args)) => args.files(),
             Some(Command::Train(args)) => args.files(weights.as_deref()),
@@ -104,6 +107,7 @@ impl Cli {
             Some(Command::Explore(args)) => explore::run(args, &self.options),
             Some(Command::Study(args)) => study::run(args, &self.options),
             Some(Command::Solve(args)) => solve::run(args, &self.options),
+            Some(Command::Prove(args)) => prove::run(args, &self.options),
             Some(Command::Book(args)) => book::run(args, &self.options),
             Some(Command::Convert(args)) => convert::run(args, &self.options),
             Some(Command::Perft(args)) => perft::run(args, &self.options),

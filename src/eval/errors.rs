@@ -4,6 +4,7 @@
 //! that searches repeat across machines.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 use super::probcut::{DepthPair, TERMS};
 
@@ -77,7 +78,7 @@ impl PairModel {
 }
 
 /// A search that gave a score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Stage {
     Depth(u8),
     /// To the end, at the selectivity with this number.

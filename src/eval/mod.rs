@@ -12,6 +12,7 @@ mod network;
 pub(crate) mod patterns;
 mod probcut;
 pub(crate) mod proof_order;
+pub(crate) mod proof_size;
 mod score;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -4,11 +4,12 @@
 //! is fitted by `train calibrate`, and stored with the weights that it was measured for.
 
 use bytemuck::{Pod, Zeroable};
+use serde::{Deserialize, Serialize};
 
 pub(crate) const TERMS: usize = 7;
 
 /// Two searches of one position. A `deep` of `empties` is the exact result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct DepthPair {
     pub(crate) empties: u8,
     pub(crate) shallow: u8,

@@ -5,11 +5,15 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::proof_size::{MOST_LACKING, lacking};
 use super::{DISC, Score};
 use crate::board::{Bitboard, Board, Square, Variant};
 use crate::kernel::Kernel;
 
-pub(crate) const TRAITS: usize = 12;
+pub(crate) const TRAITS: usize = 16;
+
+/// Files before version 3 weigh only this many.
+pub(super) const FIRST_TRAITS: usize = 12;
 
 /// The fewest empties that each set of weights serves. With fewer than the first, evaluating the
 /// moves costs more than it saves, and no cheaper trait did much better than counting replies.
@@ -21,7 +25,8 @@ pub(crate) struct ProofOrder(pub(crate) [[i16; TRAITS]; BANDS.len()]);
 
 impl ProofOrder {
     /// Fewest replies first, with an eye on the evaluation: what weights have until they are fitted.
-    pub(crate) const UNFITTED: Self = Self([[12, 12, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0]; BANDS.len()]);
+    pub(crate) const UNFITTED: Self =
+        Self([[12, 12, 0, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 0]; BANDS.len()]);
 
     #[inline(always)]
     pub(crate) fn band(empties: u8) -> usize {
@@ -46,7 +51,8 @@ pub(crate) struct Candidate {
     pub(crate) square: Square,
     pub(crate) after: Board,
     pub(crate) replies: Bitboard,
-    /// How far the evaluation puts the move below the score to beat.
+    /// The score to beat, and how far below it the evaluation puts the move.
+    pub(crate) threshold: Score,
     pub(crate) shortfall: Score,
 }
 
@@ -59,6 +65,8 @@ impl Candidate {
         // Bends at these numbers of discs let the fit shape the chance of success.
         let quarters = self.shortfall.units() / (DISC / 4);
         let beyond = |discs: i32| (quarters - 4 * discs).max(0);
+        let stable = count(variant.opponents_stable(self.after));
+        let within = |discs: i32| (discs - lacking(variant, stable, self.threshold)).max(0);
         [
             count(self.replies),
             count(self.replies & corners),
@@ -66,12 +74,16 @@ impl Candidate {
             count(opened),
             count(opened & self.replies),
             count(opened & corners),
-            count(variant.opponents_stable(self.after)),
+            stable,
             quarters,
             beyond(-14),
             beyond(-4),
             beyond(1),
             beyond(6),
+            within(1),
+            within(6),
+            within(14),
+            within(MOST_LACKING),
         ]
     }
 }

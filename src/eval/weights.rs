@@ -2,7 +2,8 @@
 //!
 //! After the file header come five 32-bit numbers (the kind of model, its rows, their width, its hidden
 //! units and its phases), ProbCut's model, the model's own arrays, and the move order. Version 2 may
-//! go on with sections, each after its number: the spread's layers, and the model of errors.
+//! go on with sections, each after its number: the spread's layers, and the model of errors. Version 3
+//! adds one for the size of proofs, with the move order's later traits.
 
 use std::fmt;
 use std::io;
@@ -10,14 +11,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::patterns::Features;
-use super::proof_order::ProofOrder;
+use super::proof_order::{FIRST_TRAITS, ProofOrder};
+use super::proof_size::ProofSize;
 use super::{DISC, ErrorModel, Layout, Linear, Network, Output, ProbCutModel, Score, handmade};
 use crate::board::{Bitboard, Board, Rules, Size, Tuned, Variant};
 use crate::kernel::Portable;
 use crate::store::{Damage, FileHeader};
 use crate::text::printable_path;
 
-const HEADER: FileHeader = FileHeader { name: "weights", magic: *b"outflank weights", version: 2 };
+const HEADER: FileHeader = FileHeader { name: "weights", magic: *b"outflank weights", version: 3 };
 
 const NETWORK: u32 = 1;
 const LINEAR: u32 = 2;
@@ -25,6 +27,7 @@ const HANDMADE: u32 = 3;
 
 const SPREAD_SECTION: u32 = 1;
 const ERRORS_SECTION: u32 = 2;
+const PROOFS_SECTION: u32 = 3;
 
 /// No position is surer or less sure than these, in the units of scores.
 const SPREADS: (i32, i32) = (DISC / 4, 24 * DISC);
@@ -55,6 +58,7 @@ pub(crate) struct Weights {
     /// None until they are calibrated, and in version 1 files.
     pub(crate) errors: Option<ErrorModel>,
     pub(crate) order: ProofOrder,
+    pub(crate) proof_size: ProofSize,
 }
 
 impl Weights {
@@ -64,6 +68,7 @@ impl Weights {
         probcut: ProbCutModel::flat(10.0),
         errors: None,
         order: ProofOrder::UNFITTED,
+        proof_size: ProofSize::UNFITTED,
     };
 
     /// Unpacked on first use, so that starting the program costs nothing.
@@ -145,7 +150,7 @@ impl Weights {
 
     /// This model, with the margins and move order of `tuned`.
     fn contents_with(&self, tuned: &Self) -> Vec<u8> {
-        let Self { probcut, errors, order, .. } = tuned;
+        let Self { probcut, errors, order, proof_size, .. } = tuned;
         let start = |kind: u32, sizes: [usize; 4]| {
             let sizes = sizes.map(|size| size as u32);
             [&kind.to_le_bytes(), bytemuck::bytes_of(&sizes), bytemuck::bytes_of(probcut)].concat()
@@ -162,7 +167,9 @@ impl Weights {
             }
             Model::Handmade => out = start(HANDMADE, [0; 4]),
         }
-        out.extend_from_slice(bytemuck::bytes_of(order));
+        for band in &order.0 {
+            out.extend_from_slice(bytemuck::cast_slice(&band[..FIRST_TRAITS]));
+        }
         if let Model::Network(Network { spread: Some(spread), .. }) = &self.model {
             out.extend(SPREAD_SECTION.to_le_bytes());
             spread.write(&mut out);
@@ -170,6 +177,13 @@ impl Weights {
         if let Some(errors) = errors {
             out.extend(ERRORS_SECTION.to_le_bytes());
             out.extend_from_slice(bytemuck::bytes_of(errors));
+        }
+        // Left out if it says nothing, so that older weights keep their checksum.
+        let later = Vec::from_iter(order.0.iter().flat_map(|band| &band[FIRST_TRAITS..]).copied());
+        if *proof_size != ProofSize::UNFITTED || later.iter().any(|&weight| weight != 0) {
+            out.extend(PROOFS_SECTION.to_le_bytes());
+            out.extend_from_slice(bytemuck::bytes_of(proof_size));
+            out.extend_from_slice(bytemuck::cast_slice(&later));
         }
         out
     }
@@ -185,17 +199,27 @@ impl Weights {
             (HANDMADE, ..) => Model::Handmade,
             _ => return Err(Damage::Content("this Outflank has no model with its layer sizes")),
         };
-        let (order, mut errors) = (fields.next()?, None);
+        let (mut order, mut errors, mut proof_size) =
+            (ProofOrder::UNFITTED, None, ProofSize::UNFITTED);
+        for band in &mut order.0 {
+            fields.fill(&mut band[..FIRST_TRAITS])?;
+        }
         while !fields.is_empty() {
             match (fields.next()?, &mut model) {
                 (SPREAD_SECTION, Model::Network(network)) => {
                     network.spread = Some(Output::read(&mut fields)?);
                 }
                 (ERRORS_SECTION, _) => errors = Some(fields.next()?),
+                (PROOFS_SECTION, _) => {
+                    proof_size = fields.next()?;
+                    for band in &mut order.0 {
+                        fields.fill(&mut band[FIRST_TRAITS..])?;
+                    }
+                }
                 _ => return Err(Damage::Content("it has a section of an unknown kind")),
             }
         }
-        Ok(Self { model, probcut, errors, order })
+        Ok(Self { model, probcut, errors, order, proof_size })
     }
 
     /// The score of `board` for the side to move, whose legal moves are `moves`.

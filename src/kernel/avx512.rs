@@ -27,7 +27,8 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vbmi")
             && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vpopcntdq")
-            && is_x86_feature_detected!("avx512vnni");
+            && is_x86_feature_detected!("avx512vnni")
+            && is_x86_feature_detected!("gfni");
         Avx2::detect().filter(|_| present).map(Self)
     }
 }
@@ -55,6 +56,11 @@ impl Kernel for Avx512 {
             Vector(_mm256_sub_epi64(_mm256_setzero_si256(), anchor.0))
         };
         above_anchor.and(ray.and(opponent)).or(self.0.flips_up(player, opponent, square)).union()
+    }
+
+    #[inline(always)]
+    fn as_avx512(self) -> Option<Self> {
+        Some(self)
     }
 
     #[inline(always)]

@@ -28,7 +28,11 @@ mod rays;
 mod shuffle_masks;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod wide;
 
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx512::Avx512;
 pub(crate) use bytes::{BLOCK, BYTES, Block, Bytes, CEILING};
 pub(crate) use cpu::{Cpu, CpuError, Tier, Token, with_kernel};
 pub(crate) use entry::enter;
@@ -56,6 +60,13 @@ pub(crate) trait Kernel: Copy + Send + Sync + 'static {
 
     /// The discs that a move on the empty `square` turns over; none if it is illegal.
     fn flips(self, player: Bitboard, opponent: Bitboard, square: usize) -> Bitboard;
+
+    /// The proof that [`wide`] can run.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn as_avx512(self) -> Option<Avx512> {
+        None
+    }
 
     /// Reads lists of squares as numbers: in the player's and the opponent's `discs`, and in `sets`.
     #[inline(always)]

@@ -117,7 +117,7 @@ params! {
     all_node_margin: Score = 768, 0..=4096;
     /// Looking ahead at each move's proof repays a proof of this many nodes, and goes two moves
     /// deeper for each further `lookahead_factor`.
-    lookahead_nodes: f32 = 2000, 100..=100000;
+    lookahead_nodes: f32 = 3000, 100..=100000;
     lookahead_factor: f32 = 14, 4..=100;
     /// A selective search is smaller, but a more careful one may reuse its moves.
     selective_percent: f32 = 25, 1..=100;
@@ -127,9 +127,16 @@ params! {
     doubt_margin: Score = 160, 16..=1024;
     /// The moves looked ahead at cost at most `lookahead_entry_percent` of the best at a glance.
     /// They are followed deeper while they stay within `lookahead_stay_percent`.
-    lookahead_moves: usize = 5, 2..=16;
-    lookahead_entry_percent: f32 = 400, 100..=2000;
+    lookahead_moves: usize = 7, 2..=16;
+    lookahead_entry_percent: f32 = 1000, 100..=2000;
     lookahead_stay_percent: f32 = 200, 100..=1000;
+    /// A move that may fail costs more: its logarithm rises by so many thousandths for each disc
+    /// that its shortfall exceeds these, up to `lost_shortfall`, where it is sure to fail.
+    slight_risk: f32 = 105, 0..=500;
+    slight_risk_from: i32 = -12, -32..=0;
+    grave_risk: f32 = 245, 0..=1000;
+    grave_risk_from: i32 = -4, -16..=8;
+    lost_shortfall: f32 = 12, 0..=32;
     /// From this many empties, a position's children are looked for in the thread's cache.
     shallow_etc_from: u32 = 7, 6..=13;
     /// What makes a move a later choice in the shallow layer.
@@ -155,15 +162,23 @@ params! {
     /// is so like its neighbours that it pays last.
     pass74_from: u8 = 16, 12..=40;
     pass87_from: u8 = 27, 12..=40;
-    pass95_from: u8 = 21, 12..=40;
+    pass95_from: u8 = 19, 12..=40;
     pass99_from: u8 = 26, 12..=40;
     /// On a clock any pass may be the last, so each is worth having for its own sake.
-    timed_pass74_from: u8 = 14, 12..=40;
-    timed_pass87_from: u8 = 16, 12..=40;
-    timed_pass95_from: u8 = 17, 12..=40;
-    timed_pass99_from: u8 = 18, 12..=40;
+    timed_pass74_from: u8 = 14, 12..=64;
+    timed_pass87_from: u8 = 16, 12..=64;
+    timed_pass95_from: u8 = 17, 12..=64;
+    timed_pass99_from: u8 = 18, 12..=64;
     /// Smaller work than a solve of this many empties is over before another thread could start.
     split_from: u8 = 12, 9..=24;
+    /// A midgame search counts as a solve of this many more empties than its depth.
+    size_above_depth: u8 = 8, 0..=12;
+    /// Work that may not be needed is taken as if it had this many empties less.
+    speculation_penalty: u8 = 6, 0..=64;
+    /// Before the first move's score is known, the others are tested this far up the window.
+    speculation_percent: i32 = 60, 0..=100;
+    /// A solver's node is likely to fail if its best move looks this far short.
+    likely_shortfall: Score = 256, -512..=4096;
 
     // The clock, in hundredths.
 
@@ -189,23 +204,4 @@ params! {
     instability_decay: f64 = 60, 0..=100;
     /// The best move's share of the nodes at which a move gets neither more nor less time.
     usual_node_share: f64 = 55, 0..=100;
-}
-
-/// The size of a proof. These are compiled into a table, so they are never options. The growth is
-/// a regression on proofs from our own solves, and the charge for risk was tuned on whole solves.
-pub(super) mod proof_size {
-    /// The logarithm of the cost with 12 empties, a breadth of 1, and no shortfall or risk.
-    pub(crate) const BASE: f64 = -1.35;
-    pub(crate) const PER_EMPTY: f64 = 0.48;
-
-    /// A move that looks this many discs better than it needs to be is typical of a proof.
-    pub(crate) const USUAL_MARGIN: f64 = 19.0;
-    pub(crate) const PER_DISC: f64 = 0.045;
-    /// A margin counts for more in a larger problem.
-    pub(crate) const PER_DISC_AND_EMPTY: f64 = 0.004;
-
-    /// A move that may fail costs this much more for each disc that its shortfall exceeds these.
-    pub(crate) const RISKS: [(f64, f64); 2] = [(-12.0, 0.105), (-4.0, 0.245)];
-    /// Past this shortfall a move is sure to fail, and the risk grows no more.
-    pub(crate) const LOST: f64 = 12.0;
 }

@@ -1,7 +1,6 @@
 //! The search's tables, and the threads that fill them.
 
-use std::sync::Arc;
-use std::thread;
+use std::sync::{Arc, OnceLock};
 
 use super::bound::Discs;
 use super::doubt::Doubt;
@@ -9,8 +8,10 @@ use super::plan::{Goal, Plan};
 use super::report::{Line, Report};
 use super::root::{Observer, Root, run_task};
 use super::selectivity::Selectivity;
-use super::tables::{ProbCutTable, TranspositionTable};
-use super::threads::{Context, SearchShared, SplitStack, ThreadData, Worker};
+use super::tables::{ProbCutTable, ProofCosts, TranspositionTable};
+use super::threads::{
+    Context, HelperPool, Scheduler, SearchShared, SplitStack, ThreadData, Worker,
+};
 use crate::board::{Board, Move, Position, Rules, Square, Variant, with_variant};
 use crate::eval::{Score, Weights};
 use crate::game::{Certainty, Monitor};
@@ -23,11 +24,15 @@ pub(crate) struct Searcher {
     /// Those for the game being searched.
     weights: Arc<Weights>,
     probcut: ProbCutTable,
+    costs: ProofCosts,
     table: TranspositionTable,
     /// The game that the tables hold results of, if they hold any.
     rules: Option<Rules>,
     thread_data: Vec<ThreadData>,
     stacks: Vec<SplitStack>,
+    /// Started by the first search.
+    helpers: OnceLock<HelperPool>,
+    pub(super) is_simulated: bool,
 }
 
 impl Searcher {
@@ -40,6 +45,7 @@ impl Searcher {
         Ok(Self {
             cpu,
             probcut: ProbCutTable::new(&weights),
+            costs: ProofCosts::new(&weights.proof_size),
             preferred: weights.clone(),
             weights,
             table: TranspositionTable::new(table_mib)?,
@@ -48,6 +54,8 @@ impl Searcher {
                 .map(|_| ThreadData::new())
                 .collect::<Result<_, _>>()?,
             stacks: (0..threads.max(1)).map(|_| SplitStack::default()).collect(),
+            helpers: OnceLock::new(),
+            is_simulated: cfg!(feature = "simulate"),
         })
     }
 
@@ -68,6 +76,7 @@ impl Searcher {
         self.rules = Some(rules);
         let weights = self.preferred.or_built_in(rules);
         if !Arc::ptr_eq(&weights, &self.weights) {
+            self.costs = ProofCosts::new(&weights.proof_size);
             (self.probcut, self.weights) = (ProbCutTable::new(&weights), weights);
         }
     }
@@ -100,8 +109,13 @@ impl Searcher {
         self.clear_tables();
         self.switch_to(rules);
         let shared = &SearchShared::new(&self.stacks[..1], &Plan::SOLVE, monitor);
-        let context =
-            Context { table: &self.table, weights: &self.weights, probcut: &self.probcut, shared };
+        let context = Context {
+            table: &self.table,
+            weights: &self.weights,
+            probcut: &self.probcut,
+            costs: &self.costs,
+            shared,
+        };
         with_variant!(self.cpu, rules, |variant| {
             let mut worker = Worker::new(variant, context, &mut self.thread_data[0], 0, run_task);
             let node = worker.evaluate(board, Square::first_of(board.discs()));
@@ -155,26 +169,44 @@ impl Searcher {
         monitor: &dyn Monitor,
         observer: Observer,
     ) -> Report {
-        let shared = &SearchShared::new(&self.stacks, plan, monitor);
-        let context =
-            Context { table: &self.table, weights: &self.weights, probcut: &self.probcut, shared };
+        let mut shared = SearchShared::new(&self.stacks, plan, monitor);
+        if self.is_simulated {
+            shared.scheduler = Scheduler::simulated(self.stacks.len());
+        }
+        let shared = &shared;
+        let context = Context {
+            table: &self.table,
+            weights: &self.weights,
+            probcut: &self.probcut,
+            costs: &self.costs,
+            shared,
+        };
         let (own, others) = self.thread_data.split_at_mut(1);
-        let mut others = others.iter_mut().zip(1..);
-        let mut report = thread::scope(|scope| {
+        let mut deepen = |start_helpers: &mut dyn FnMut()| {
             let _stop = StopOnDrop(shared);
-            let mut start_helpers = || {
-                for (data, thread) in &mut others {
-                    // If the system refuses a thread, the others do its share.
-                    let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                        let mut helper = Worker::new(variant, context, data, thread, run_task);
-                        helper.help_while(None, || !shared.is_stopped());
-                        helper.flush_nodes();
-                    });
-                }
-            };
             let mut worker = Worker::new(variant, context, &mut own[0], 0, run_task);
-            Root::new(&mut worker, board, plan).deepen(plan, &mut start_helpers, observer)
-        });
+            Root::new(&mut worker, board, plan).deepen(plan, start_helpers, observer)
+        };
+        let mut report = match &self.helpers.get_or_init(|| HelperPool::start(others.len())).threads
+        {
+            None => deepen(&mut || ()),
+            Some(helpers) => helpers.in_place_scope(|scope| {
+                let mut others = Some(others);
+                deepen(&mut || {
+                    let Some(others) = others.take() else { return };
+                    shared.scheduler.expect_helpers();
+                    for (data, thread) in others.iter_mut().zip(1..) {
+                        scope.spawn(move |_| {
+                            shared.scheduler.join(thread);
+                            let mut helper = Worker::new(variant, context, data, thread, run_task);
+                            helper.help_while(None, || !shared.is_stopped());
+                            helper.flush_nodes();
+                            shared.scheduler.leave();
+                        });
+                    }
+                })
+            }),
+        };
         report.nodes = shared.nodes();
         report
     }
@@ -186,6 +218,7 @@ struct StopOnDrop<'a>(&'a SearchShared<'a>);
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.stop();
+        self.0.scheduler.leave();
     }
 }
 

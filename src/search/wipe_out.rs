@@ -89,7 +89,7 @@ impl<'a, V: Variant> WipeOutSearch<'a, V> {
     fn attack(&mut self, board: Board, moves: u8) -> bool {
         self.visits += 1;
         if self.visits == VISITS_BETWEEN_CHECKS {
-            self.shared.count(0);
+            self.shared.stop_at_limits();
             (self.visits, self.is_stopped) = (0, self.shared.is_stopped());
         }
         let variant = self.variant;

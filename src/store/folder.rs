@@ -35,6 +35,12 @@ pub(crate) enum FolderError {
     InUse(String),
 }
 
+impl FolderError {
+    pub(crate) fn of(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::File { action, file: printable_path(path), cause }
+    }
+}
+
 pub(crate) struct Folder {
     path: PathBuf,
     layout: &'static Layout,
@@ -56,9 +62,9 @@ impl Folder {
 
     /// Creates the folder if need be.
     pub(crate) fn lock(&self) -> Result<FolderLock, FolderError> {
-        fs::create_dir_all(&self.path).map_err(failed("create", &self.path))?;
+        fs::create_dir_all(&self.path).map_err(FolderError::of("create", &self.path))?;
         let path = self.path.join(self.layout.lock);
-        let file = lock::try_open(&path).map_err(failed("create", &path))?;
+        let file = lock::try_open(&path).map_err(FolderError::of("create", &path))?;
         file.map(|_file| FolderLock { _file }).ok_or_else(|| FolderError::InUse(self.name()))
     }
 
@@ -76,7 +82,7 @@ impl Folder {
                 .and_then(|plan| check(&plan).map(|()| Some(plan)))
                 .map_err(|cause| FolderError::Content { place: printable_path(&path), cause }),
             Err(cause) if cause.kind() == ErrorKind::NotFound && !has_work() => Ok(None),
-            Err(cause) => Err(failed("read", &path)(cause)),
+            Err(cause) => Err(FolderError::of("read", &path)(cause)),
         }
     }
 
@@ -92,7 +98,7 @@ impl Folder {
             writeln!(file)?;
             file.commit()
         };
-        write().map_err(failed("write", &path))
+        write().map_err(FolderError::of("write", &path))
     }
 
     /// Gives each line of the journal to `take`, and returns how many bytes are sound.
@@ -103,11 +109,11 @@ impl Folder {
         let path = self.path.join(self.layout.journal);
         let file = match File::open(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(0),
-            opened => opened.map_err(failed("read", &path))?,
+            opened => opened.map_err(FolderError::of("read", &path))?,
         };
         // The work may be running: what it adds from now on is left for the next reader.
-        let mut lines = Lines::new(&file).map_err(failed("read", &path))?;
-        while let Some((number, line)) = lines.next().map_err(failed("read", &path))? {
+        let mut lines = Lines::new(&file).map_err(FolderError::of("read", &path))?;
+        while let Some((number, line)) = lines.next().map_err(FolderError::of("read", &path))? {
             let taken = parse_versioned(line, self.layout.line_version).and_then(&mut take);
             let place = || format!("{}, line {number}", printable_path(&path));
             taken.map_err(|cause| FolderError::Content { place: place(), cause })?;
@@ -120,7 +126,7 @@ impl Folder {
         let path = self.path.join(self.layout.journal);
         let journal = lock::open_for_editing(&path)
             .and_then(|file| Journal::resume(file, sound))
-            .map_err(failed("write", &path))?;
+            .map_err(FolderError::of("write", &path))?;
         // Makes the names of both files last. Not every system can do this.
         File::open(&self.path).and_then(|folder| folder.sync_all()).ok();
         Ok(FolderJournal { path, journal })
@@ -136,10 +142,6 @@ impl FolderJournal {
     /// Returns once the line is on disk. A failure leaves the earlier lines as they were.
     pub(crate) fn append(&mut self, line: &impl Serialize) -> Result<(), FolderError> {
         let written = self.journal.append(line).and_then(|()| self.journal.sync());
-        written.map_err(failed("write", &self.path))
+        written.map_err(FolderError::of("write", &self.path))
     }
-}
-
-fn failed(action: &'static str, path: &Path) -> impl Fn(io::Error) -> FolderError {
-    move |cause| FolderError::File { action, file: printable_path(path), cause }
 }

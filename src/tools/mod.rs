@@ -5,4 +5,5 @@ pub(crate) mod bench;
 pub(crate) mod book;
 pub(crate) mod convert;
 pub(crate) mod perft;
+pub(crate) mod prove;
 pub(crate) mod solve;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// An error of this many discs misleads.
 const FAR_OUT: f64 = 4.0;
@@ -11,7 +11,7 @@ const FAR_OUT: f64 = 4.0;
 const HALF_OF_95_PERCENT: f64 = 1.96;
 
 /// One position, in discs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Trial {
     pub(super) score: f64,
     pub(super) truth: f64,

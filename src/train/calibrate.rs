@@ -1,17 +1,15 @@
 //! Measuring how far shallow searches lie from deep ones and from the truth.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::error_fit::{Comparison, Miss, fit_intervals, fit_pairs};
-use super::teacher::{Teacher, estimate, search_each};
-use super::{Label, TrainError};
+use super::teacher::{Teacher, estimate};
+use super::{Label, Measuring, TrainError};
 use crate::engine::Request;
 use crate::eval::{DepthPair, ErrorModel, ProbCutModel, Stage, Weights};
 use crate::game::Certainty;
-use crate::kernel::Cpu;
 use crate::search::{Goal, Selectivity};
 
 /// Searches prune near their window, which is rarely further out than this many discs.
@@ -38,22 +36,24 @@ pub(super) struct PairSummary {
     pub(super) sharpest: f64,
 }
 
-/// A label with no score is solved if it is small enough.
+/// A label with no score is solved if it is small enough. None for a shard.
 pub(crate) fn calibrate(
     labels: &[Label],
     deepest: u8,
-    weights: &Arc<Weights>,
-    machine: (Cpu, usize),
-) -> Result<Calibration, TrainError> {
-    let measure = |teacher: &mut Teacher, label: &Label| measure(teacher, weights, label, deepest);
-    let (comparisons, misses): (Vec<_>, Vec<_>) =
-        search_each(labels, weights, machine, measure)?.into_iter().unzip();
+    measuring: Measuring,
+) -> Result<Option<Calibration>, TrainError> {
+    let measure =
+        |teacher: &mut Teacher, label: &Label| measure(teacher, measuring.weights, label, deepest);
+    let Some(measured) = measuring.each(labels, ("calibrate", deepest), measure)? else {
+        return Ok(None);
+    };
+    let (comparisons, misses): (Vec<_>, Vec<_>) = measured.into_iter().unzip();
     let (to_the_end, short): (Vec<_>, Vec<_>) =
         comparisons.concat().into_iter().partition(|each| each.pair.reaches_the_end());
     let fitted = fit_pairs(&short).zip(fit_pairs(&to_the_end)).zip(fit_intervals(&misses.concat()));
     let ((midgame, endgame), (intervals, coverage)) =
         fitted.ok_or(TrainError::TooFew("calibrate"))?;
-    Ok(Calibration {
+    Ok(Some(Calibration {
         models: (
             ProbCutModel { midgame: midgame.usual, endgame: endgame.usual },
             ErrorModel { midgame: midgame.model, endgame: endgame.model, intervals },
@@ -61,7 +61,7 @@ pub(crate) fn calibrate(
         midgame: midgame.summary,
         endgame: endgame.summary,
         coverage,
-    })
+    }))
 }
 
 fn measure(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::engine::EngineError;
 use crate::jobs::SpawnError;
 use crate::kernel::OutOfMemory;
-use crate::store::Damage;
+use crate::store::{Damage, FolderError};
 use crate::text::printable_path;
 
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +25,8 @@ pub(crate) enum TrainError {
     Label { path: PathBuf, line: u64, cause: String },
     #[error("there are too few positions to {0}")]
     TooFew(&'static str),
+    #[error(transparent)]
+    Folder(#[from] FolderError),
     #[error(transparent)]
     Memory(#[from] OutOfMemory),
     #[error(transparent)]

@@ -2,6 +2,8 @@
 
 use std::array;
 
+use serde::{Deserialize, Serialize};
+
 use super::calibrate::PairSummary;
 use super::least_squares::least_squares;
 use crate::eval::errors::{GAIN_TERMS, OFFSET_TERMS, PASS_TERMS, PASSES, dot};
@@ -14,7 +16,7 @@ const COVERAGE: f64 = 0.9;
 const FEWEST_EMPTIES: u8 = 18;
 
 /// Two scores of one position, in discs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Comparison {
     pub(super) pair: DepthPair,
     pub(super) spread: f32,
@@ -23,7 +25,7 @@ pub(super) struct Comparison {
 }
 
 /// How far a stage's score lay from the truth, in discs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Miss {
     pub(super) stage: Stage,
     pub(super) empties: u8,

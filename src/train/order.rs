@@ -1,24 +1,17 @@
-//! Fitting the solver's move order, by solving every move of sampled positions and weighing the work.
+//! Fitting the size of proofs, and the solver's move order, to the work that real proofs took.
 
-use std::sync::Arc;
+use std::fmt;
 
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use serde::Serialize;
 
-use super::least_squares::Moments;
-use super::teacher::{Teacher, estimate, search_each};
-use super::{Games, TrainError, pick_positions};
-use crate::board::{Board, Position, Rules, Variant, squares};
+use super::least_squares::{Moments, least_squares};
+use super::proofs::{Choice, measure_proofs};
+use super::{Games, Measuring, TrainError};
+use crate::board::{Rules, Variant, squares};
+use crate::eval::errors::dot;
 use crate::eval::proof_order::{BANDS, Candidate, ProofOrder, TRAITS};
+use crate::eval::proof_size::{ProofSize, SIZE_TERMS, breadth, lacking_after};
 use crate::eval::{Score, Weights};
-use crate::kernel::Cpu;
-
-/// The empties of the positions that walks start from. Large ones are dear, so they are fewer.
-const STARTS: [u8; 8] = [19, 18, 17, 17, 18, 17, 16, 15];
-
-/// A proof visits every move of a losing side, and now and then a winning side's failed try.
-const CHANCE_OF_EACH_LOSER: f64 = 0.35;
-const CHANCE_OF_EACH_FAILURE: f64 = 0.05;
 
 const ROUNDS: usize = 1000;
 const ROUNDS_PER_PASS: usize = 8;
@@ -38,86 +31,99 @@ struct Trial {
     wins: bool,
 }
 
+/// The terms of [`ProofSize`] for one proof, and the value that it should have given.
+type Measured = ([f32; SIZE_TERMS], f64);
+
+#[derive(Serialize)]
+pub(crate) struct ProofFit {
+    #[serde(skip)]
+    pub(crate) models: (ProofOrder, ProofSize),
+    proofs: usize,
+    /// The factor by which the model is typically out.
+    size_error: f64,
+    /// The work until a move wins, over that of the cheapest proof. By band.
+    waste: Vec<f64>,
+}
+
+/// None for a shard.
 pub(crate) fn fit_order(
     games: Games,
-    weights: &Arc<Weights>,
-    (count, seed): (usize, u64),
-    machine: (Cpu, usize),
-) -> Result<ProofOrder, TrainError> {
-    let positions = pick_positions(games, &STARTS, count, seed)?;
-    let walk = |teacher: &mut Teacher, position: &Position| {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed ^ position.board().hash_code());
-        // Proofs test bounds near the true score, and most of their lines then move away from it.
-        let alpha =
-            (estimate(weights, position).rounded() + rng.random_range(0..6)).clamp(-63, 63) | 1;
-        let mut walk = Walk { rules: games.rules, teacher, weights, rng, choices: Vec::new() };
-        walk.below(position.board(), alpha);
-        walk.choices
-    };
-    let choices = search_each(&positions, weights, machine, walk)?.concat();
-    let mut order = ProofOrder::UNFITTED;
-    for (band, weights) in order.0.iter_mut().enumerate() {
-        let in_band = choices.iter().filter(|(empties, _)| ProofOrder::band(*empties) == band);
-        let in_band: Vec<&[Trial]> = in_band.map(|(_, trials)| &trials[..]).collect();
-        if in_band.len() < TRAITS {
-            return Err(TrainError::TooFew("fit the move order"));
-        }
-        *weights = descend(&in_band).map(|weight| (weight * SCALE).round() as i16);
+    sample: (usize, u64),
+    measuring: Measuring,
+) -> Result<Option<ProofFit>, TrainError> {
+    let Some(choices) = measure_proofs(games, sample, measuring)? else { return Ok(None) };
+    let (mut bands, mut sizes) = (ProofOrder::UNFITTED.0.map(|_| Vec::new()), Vec::new());
+    for choice in &choices {
+        let (empties, trials) = trials(choice, games.rules, measuring.weights, &mut sizes);
+        bands[ProofOrder::band(empties)].extend((trials.len() > 1).then_some(trials));
     }
-    Ok(order)
+    let size = least_squares(&sizes).filter(|_| bands.iter().all(|band| band.len() >= TRAITS));
+    let size = size.ok_or(TrainError::TooFew("fit the move order"))?;
+    let squares = sizes.iter().map(|&(terms, value)| (f64::from(dot(size, terms)) - value).powi(2));
+    let size_error = (squares.sum::<f64>() / sizes.len() as f64).sqrt().exp();
+
+    let (mut order, mut waste) = (ProofOrder::UNFITTED, Vec::new());
+    for (band, stored) in bands.iter().zip(&mut order.0) {
+        let weights = descend(&Vec::from_iter(band.iter().map(Vec::as_slice)));
+        *stored = weights.map(|weight| (weight * SCALE).round() as i16);
+        waste.push(waste_of(band, weights));
+    }
+    let models = (order, ProofSize(size));
+    Ok(Some(ProofFit { models, proofs: sizes.len(), size_error, waste }))
 }
 
-/// A random part of a proof.
-struct Walk<'a> {
+/// With the position's empties. The moves that win are also added to `sizes`.
+fn trials(
+    choice: &Choice,
     rules: Rules,
-    teacher: &'a mut Teacher,
-    weights: &'a Weights,
-    rng: ChaCha8Rng,
-    /// Each with its number of empties.
-    choices: Vec<(u8, Vec<Trial>)>,
+    weights: &Weights,
+    sizes: &mut Vec<Measured>,
+) -> (u8, Vec<Trial>) {
+    let (before, threshold) = (choice.board(), Score::from_discs(choice.alpha));
+    let empties = rules.empty(before).count_ones() as u8;
+    let trials =
+        squares(rules.moves(before)).zip(&choice.proofs).map(|(square, &(wins, nodes))| {
+            let after = rules.child(before, square);
+            let (replies, shortfall) =
+                (rules.moves(after), threshold + weights.evaluate_plainly(rules, after));
+            if wins {
+                let terms = ProofSize::terms(
+                    empties,
+                    shortfall.discs() as f32,
+                    lacking_after(rules, after, threshold),
+                );
+                sizes.push((
+                    terms,
+                    (nodes.max(1) as f64 / f64::from(breadth(rules, replies).pow(2))).ln(),
+                ));
+            }
+            let traits =
+                Candidate { before, square, after, replies, threshold, shortfall }.traits(rules);
+            Trial { traits: traits.map(|value| value as f32), nodes: nodes as f32, wins }
+        });
+    (empties, trials.collect())
 }
 
-impl Walk<'_> {
-    /// Follows some moves of a side that is expected not to score above `alpha`, which is odd.
-    fn below(&mut self, board: Board, alpha: i32) {
-        for square in squares(self.rules.moves(board)) {
-            if self.rng.random_bool(CHANCE_OF_EACH_LOSER) {
-                self.above(self.rules.child(board, square), -alpha);
-            }
-        }
+fn waste_of(choices: &[Vec<Trial>], weights: [f32; TRAITS]) -> f64 {
+    let (mut spent, mut least) = (0.0, 0.0);
+    for trials in choices {
+        let rank = |trial: &Trial| dot(weights, trial.traits);
+        let winners = || trials.iter().filter(|trial| trial.wins);
+        let Some(first) = winners().min_by(|a, b| rank(a).total_cmp(&rank(b))) else { continue };
+        let failures = trials.iter().filter(|trial| rank(trial) < rank(first));
+        spent += f64::from(first.nodes + failures.map(|trial| trial.nodes).sum::<f32>());
+        least += f64::from(winners().map(|trial| trial.nodes).fold(f32::MAX, f32::min));
     }
+    spent / least
+}
 
-    /// Tries every move of a side that is expected to score above `alpha`.
-    fn above(&mut self, before: Board, alpha: i32) {
-        let (variant, empties) = (self.rules, self.rules.empty(before).count_ones() as u8);
-        if empties < BANDS[0] {
-            return;
-        }
-        let (mut trials, mut children) = (Vec::new(), Vec::new());
-        for square in squares(variant.moves(before)) {
-            let after = variant.child(before, square);
-            let replies = variant.moves(after);
-            let shortfall =
-                Score::from_discs(alpha) + self.weights.evaluate_plainly(variant, after);
-            let traits = Candidate { before, square, after, replies, shortfall }.traits(variant);
-            let (fails, nodes) = self.teacher.measure_proof(variant, after, -alpha);
-            trials.push(Trial {
-                traits: traits.map(|value| value as f32),
-                nodes: nodes as f32,
-                wins: !fails,
-            });
-            children.push((fails, nodes, after));
-        }
-        let Some(&(false, _, cheapest)) = children.iter().min() else { return };
-        if trials.len() > 1 {
-            self.choices.push((empties, trials));
-        }
-        self.below(cheapest, -alpha);
-        for (fails, _, after) in children {
-            if fails && self.rng.random_bool(CHANCE_OF_EACH_FAILURE) {
-                self.above(after, -alpha);
-            }
-        }
+impl fmt::Display for ProofFit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { proofs, size_error, .. } = self;
+        write!(f, "{proofs} proofs: their sizes are foreseen to a factor of {size_error:.2}")?;
+        BANDS.iter().zip(&self.waste).try_for_each(|(empties, waste)| {
+            write!(f, "\nfrom {empties} empties, the order takes {waste:.2} times the least work")
+        })
     }
 }
 

@@ -4,17 +4,14 @@
 //! fewer deep labels are needed to measure that than to fit a network.
 
 use std::fmt;
-use std::sync::Arc;
 
 use serde::Serialize;
 
 use super::accuracy::scale;
-use super::teacher::{Teacher, search_each};
-use super::{Label, TrainError};
+use super::teacher::Teacher;
+use super::{Label, Measuring, TrainError};
 use crate::engine::Request;
-use crate::eval::Weights;
 use crate::eval::patterns::{PHASES, phase};
-use crate::kernel::Cpu;
 use crate::search::Goal;
 
 /// What users see is a search's score, so that is what is scaled, by the phase that it ends in.
@@ -29,11 +26,11 @@ pub(crate) struct Scaling {
     pub(crate) factors: [f32; PHASES],
 }
 
+/// None for a shard.
 pub(crate) fn measure_scale(
     labels: &[Label],
-    weights: &Arc<Weights>,
-    machine: (Cpu, usize),
-) -> Result<Scaling, TrainError> {
+    measuring: Measuring,
+) -> Result<Option<Scaling>, TrainError> {
     let measure = |teacher: &mut Teacher, label: &Label| {
         let (empties, truth) = (label.position.empties(), label.best());
         let searched = DEPTHS.into_iter().filter(|&depth| depth < empties).filter_map(|depth| {
@@ -42,7 +39,8 @@ pub(crate) fn measure_scale(
         });
         Vec::from_iter(searched)
     };
-    let measured = search_each(labels, weights, machine, measure)?.concat();
+    let Some(measured) = measuring.each(labels, "scale", measure)? else { return Ok(None) };
+    let measured = measured.concat();
     if measured.is_empty() {
         return Err(TrainError::TooFew("scale: none has a known score"));
     }
@@ -54,7 +52,7 @@ pub(crate) fn measure_scale(
             (1.0 + trust * (factor - 1.0)).clamp(0.5, 2.0) as f32
         })
     });
-    Ok(Scaling { factors })
+    Ok(Some(Scaling { factors }))
 }
 
 impl fmt::Display for Scaling {

@@ -2,16 +2,12 @@
 
 use std::sync::Arc;
 
-use super::TrainError;
 use crate::board::{Board, Position, Rules};
 use crate::engine::{Engine, EngineError, Request, Settings};
 use crate::eval::{Score, Weights};
 use crate::game::Stopwatch;
-use crate::jobs::{progress_bar, run_in_order};
 use crate::kernel::Cpu;
 use crate::search::Report;
-
-const TABLE_MIB: usize = 32;
 
 const PREPARED: &str = "only preparing can fail, and that is done";
 
@@ -54,26 +50,4 @@ impl Teacher {
 
 pub(super) fn estimate(weights: &Weights, position: &Position) -> Score {
     weights.evaluate_plainly(position.rules(), position.board())
-}
-
-/// Spreads `positions` over the threads. Each starts with empty tables, so results do not depend on
-/// which thread took it.
-pub(super) fn search_each<P: Sync, T: Send>(
-    positions: &[P],
-    weights: &Arc<Weights>,
-    machine: (Cpu, usize),
-    work: impl Fn(&mut Teacher, &P) -> T + Sync,
-) -> Result<Vec<T>, TrainError> {
-    let (bar, mut results) = (progress_bar(Some(positions.len() as u64), "positions"), Vec::new());
-    let teachers = Teacher::for_each_thread(weights, machine, TABLE_MIB);
-    let afresh = |teacher: &mut Teacher, position| {
-        teacher.clear_tables();
-        work(teacher, position)
-    };
-    run_in_order::<_, _, _, TrainError>(teachers?, positions.iter(), afresh, |result| {
-        results.push(result);
-        bar.inc(1);
-        Ok(())
-    })?;
-    Ok(results)
 }

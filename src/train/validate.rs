@@ -1,12 +1,11 @@
 //! Measuring the evaluation, or a search, against known scores.
 
 use std::hint::black_box;
-use std::sync::Arc;
 use std::time::Instant;
 
 use super::accuracy::{Accuracy, Trial};
-use super::teacher::{Teacher, estimate, search_each};
-use super::{Label, Samples, TrainError};
+use super::teacher::{Teacher, estimate};
+use super::{Label, Measuring, Samples, TrainError};
 use crate::board::{Board, Color, Position, Variant, with_tuned};
 use crate::engine::Request;
 use crate::eval::Weights;
@@ -17,13 +16,12 @@ use crate::search::Goal;
 const TIMED_EVALUATIONS: usize = 2_000_000;
 
 /// A position with no known score is solved. With no `limits`, the static evaluation is measured.
-/// `weights` suit the labels, of which there is at least one.
+/// The weights suit the labels, of which there is at least one. None for a shard.
 pub(crate) fn validate(
     labels: &[Label],
     limits: Limits,
-    weights: &Arc<Weights>,
-    machine: (Cpu, usize),
-) -> Result<Accuracy, TrainError> {
+    measuring: Measuring,
+) -> Result<Option<Accuracy>, TrainError> {
     let is_static = limits == Limits::default();
     let request =
         if is_static { Request::evaluation() } else { Request::strict(limits, Goal::Best(1)) };
@@ -37,9 +35,10 @@ pub(crate) fn validate(
             interval: report.interval(report.score()).map(|ends| ends.map(|end| end.discs())),
         }
     };
-    let trials = search_each(labels, weights, machine, measure)?;
+    let trials = measuring.each(labels, ("validate", limits), measure)?;
     let positions = Vec::from_iter(labels.iter().map(|label| label.position));
-    Ok(Accuracy::new(&trials, is_static.then(|| nanoseconds(weights, &positions, machine.0))))
+    let time = || nanoseconds(measuring.weights, &positions, measuring.machine.0);
+    Ok(trials.map(|trials| Accuracy::new(&trials, is_static.then(time))))
 }
 
 impl Samples {

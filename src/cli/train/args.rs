@@ -59,6 +59,8 @@ pub(super) enum Step {
         /// The weights file to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        keep: Keep,
     },
     /// Measure the margins of selective search and the intervals of scores, and store them
     #[command(after_help = "Example:\n  outflank train calibrate labels.jsonl --weights w --out w")]
@@ -75,6 +77,8 @@ pub(super) enum Step {
         /// The weights file to write
         #[arg(long, value_name = "FILE")]
         out: PathBuf,
+        #[command(flatten)]
+        keep: Keep,
     },
     /// Fit the solver's move order, and store it with the weights
     #[command(after_help = "Example:\n  outflank train order games --weights w --out w")]
@@ -88,6 +92,8 @@ pub(super) enum Step {
         /// Look N moves ahead; 0 is the static evaluation
         #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(..=64))]
         depth: Option<u8>,
+        #[command(flatten)]
+        keep: Keep,
     },
     /// Print positions from games as OBF, one from each game
     #[command(after_help = "Example:\n  outflank train positions games --empties 20")]
@@ -140,6 +146,19 @@ pub(super) struct Order {
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
     pub(super) out: PathBuf,
+    #[command(flatten)]
+    pub(super) keep: Keep,
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Keep {
+    /// Keep the measurements in DIR, and make only those that it lacks
+    #[arg(long = "keep", value_name = "DIR")]
+    pub(super) folder: Option<PathBuf>,
+    /// Only measure every Nth position, starting with the Ith; a run without it then concludes
+    #[arg(long, value_name = "I/N", requires = "folder")]
+    pub(super) shard: Option<Shard>,
 }
 
 #[derive(clap::Args)]
@@ -191,7 +210,7 @@ impl Args {
                 .writing("--out", Some(Floats::beside(out)), FLOATS),
             Step::Label { files, batch } => batch.files().reading(files).reading(weights),
             // These amend weights in place, and `amend` sees that no other network is lost.
-            Step::Scale { files: inputs, out }
+            Step::Scale { files: inputs, out, .. }
             | Step::Calibrate { inputs, out, .. }
             | Step::Order(Order { games: inputs, out, .. }) => {
                 files.reading(inputs).amending(weights).writing("--out", Some(out), WEIGHTS)

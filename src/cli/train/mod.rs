@@ -2,8 +2,11 @@
 
 mod args;
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use serde::Serialize;
 
 use super::batch::{BatchArgs, all_input_was_good};
 use super::{Failure, Options, print_line};
@@ -14,8 +17,8 @@ use crate::jobs::batch::{Input, Reading};
 use crate::jobs::notice;
 use crate::text::printable_path;
 use crate::tools::solve::SolveTask;
-use crate::train::{self, Games, Label, Recipe, Samples, Schedule, TrainError};
-use args::{Fit, Order, Play, Step};
+use crate::train::{self, Games, Label, Measuring, Recipe, Samples, Schedule, TrainError};
+use args::{Fit, Keep, Order, Play, Step};
 
 pub(super) use args::Args;
 
@@ -52,32 +55,35 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             threads.install(|| fit(&args, options, seed))
         }
         Step::Label { files, batch } => label(&files, &batch, &options.with_rules(rules)),
-        Step::Scale { files, out } => amend(&out, options, |before, after| {
+        Step::Scale { files, out, keep } => amend(&out, &keep, options, |measuring, after| {
             let Model::Network(network) = &mut after.model else {
                 return Err(Failure::usage("only a network can be scaled"));
             };
-            let scaling = train::measure_scale(&labels(&files, options)?, before, machine)?;
-            network.score.rescale(scaling.factors);
-            Ok(Some(options.printed(&scaling)?))
+            let scaling = train::measure_scale(&labels(&files, options)?, measuring)?;
+            Ok(scaling.inspect(|scaling| network.score.rescale(scaling.factors)))
         }),
-        Step::Calibrate { inputs, count, depth, out } => amend(&out, options, |before, after| {
-            let (files, folders): (Vec<_>, Vec<_>) =
-                inputs.into_iter().partition(|input| Label::is_of_solves(input));
-            let stages = Vec::from_iter(5..=rules.size.area() as u8 - 8);
-            let games = Games { folders: &folders, rules };
-            let picked = train::pick_positions(games, &stages, count, seed)?;
-            let mut all = labels(&files, options)?;
-            all.extend(picked.into_iter().map(Label::unscored));
-            let found = train::calibrate(&all, depth, before, machine)?;
-            (after.probcut, after.errors) = (found.models.0, Some(found.models.1));
-            Ok(Some(options.printed(&found)?))
-        }),
-        Step::Order(Order { games, count, out }) => amend(&out, options, |before, after| {
-            let games = Games { folders: &games, rules };
-            after.order = train::fit_order(games, before, (count, seed), machine)?;
-            Ok(None)
-        }),
-        Step::Validate { files, depth } => {
+        Step::Calibrate { inputs, count, depth, out, keep } => {
+            amend(&out, &keep, options, |measuring, after| {
+                let (files, folders): (Vec<_>, Vec<_>) =
+                    inputs.into_iter().partition(|input| Label::is_of_solves(input));
+                let stages = Vec::from_iter(5..=rules.size.area() as u8 - 8);
+                let games = Games { folders: &folders, rules };
+                let picked = train::pick_positions(games, &stages, count, seed)?;
+                let mut all = labels(&files, options)?;
+                all.extend(picked.into_iter().map(Label::unscored));
+                Ok(train::calibrate(&all, depth, measuring)?.inspect(|found| {
+                    (after.probcut, after.errors) = (found.models.0, Some(found.models.1));
+                }))
+            })
+        }
+        Step::Order(Order { games, count, out, keep }) => {
+            amend(&out, &keep, options, |measuring, after| {
+                let games = Games { folders: &games, rules };
+                Ok(train::fit_order(games, (count, seed), measuring)?
+                    .inspect(|found| (after.order, after.proof_size) = found.models))
+            })
+        }
+        Step::Validate { files, depth, keep } => {
             let (level, move_time) = (options.level, options.move_time);
             let limits = match depth {
                 Some(0) => Limits::default(),
@@ -91,7 +97,8 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             } else if !estimates.is_empty() {
                 notice(format_args!("left out {} scores that are only estimates", estimates.len()));
             }
-            options.print(&train::validate(&labels, limits, &weights, machine)?)
+            let accuracy = train::validate(&labels, limits, measuring(&weights, &keep, options))?;
+            accuracy.map_or(Ok(()), |accuracy| options.print(&accuracy))
         }
         Step::Positions { games, empties, count } => {
             weights(options, false)?;
@@ -183,12 +190,18 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
     options.print(&samples.accuracy(&fitted, options.cpu()))
 }
 
+fn measuring<'a>(weights: &'a Arc<Weights>, keep: &'a Keep, options: &Options) -> Measuring<'a> {
+    let machine = (options.cpu(), options.threads());
+    Measuring { weights, machine, keep: keep.folder.as_deref(), shard: keep.shard }
+}
+
 /// `change` measures with one copy of the weights, and amends another. What it found is printed
-/// once that is saved.
-fn amend(
+/// once that is saved. A shard finds nothing, and saves nothing.
+fn amend<Findings: Display + Serialize>(
     out: &Path,
+    keep: &Keep,
     options: &Options,
-    change: impl FnOnce(&Arc<Weights>, &mut Weights) -> Result<Option<String>, Failure>,
+    change: impl FnOnce(Measuring, &mut Weights) -> Result<Option<Findings>, Failure>,
 ) -> Result<(), Failure> {
     let (before, mut after) = (Arc::new(weights(options, false)?), weights(options, false)?);
     let is_other = |old: Weights| !old.has_model_of(&before);
@@ -199,9 +212,11 @@ fn amend(
         )));
     }
     check_writable(out)?;
-    let findings = change(&before, &mut after)?;
+    let Some(findings) = change(measuring(&before, keep, options), &mut after)? else {
+        return Ok(());
+    };
     after.save(out).map_err(TrainError::writing(out))?;
-    findings.map_or(Ok(()), print_line)
+    options.print(&findings)
 }
 
 fn weights(options: &Options, from_scratch: bool) -> Result<Weights, Failure> {

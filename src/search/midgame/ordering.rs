@@ -138,7 +138,7 @@ mod tests {
     use crate::game::Stopwatch;
     use crate::kernel::Portable;
     use crate::search::plan::Plan;
-    use crate::search::tables::{ProbCutTable, TranspositionTable};
+    use crate::search::tables::{ProbCutTable, ProofCosts, TranspositionTable};
     use crate::search::threads::{Context, SearchShared, SplitStack, Stopped, ThreadData};
 
     type Standard = Tuned<Portable, 8>;
@@ -149,8 +149,9 @@ mod tests {
             (Weights::embedded(Size::Eight).unwrap(), TranspositionTable::new(1).unwrap());
         let (stacks, watch) = ([SplitStack::default()], Stopwatch::start());
         let shared = &SearchShared::new(&stacks, &Plan::SOLVE, &watch);
-        let probcut = &ProbCutTable::new(&weights);
-        let context = Context { table: &table, weights: &weights, probcut, shared };
+        let (probcut, costs) =
+            (&ProbCutTable::new(&weights), &ProofCosts::new(&weights.proof_size));
+        let context = Context { table: &table, weights: &weights, probcut, costs, shared };
         let (mut data, mut rng) = (ThreadData::new().unwrap(), seeded(1));
         let mut worker =
             Worker::new(Tuned(Portable), context, &mut data, 0, |_, _, _, _| Err(Stopped));

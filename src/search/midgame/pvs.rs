@@ -1,7 +1,7 @@
 //! Principal variation search.
 
 use super::pruning::{ProbCut, late_move_reduction};
-use crate::board::Variant;
+use crate::board::{Square, Variant};
 use crate::eval::Score;
 use crate::kernel::enter;
 use crate::search::counters::Counter;
@@ -102,7 +102,10 @@ impl<V: Variant> Worker<'_, V> {
 
         let search = ToDepth(depth - 1);
         let mut result = NodeResult::NONE;
-        if let Some(square) = known.and_then(Entry::best) {
+        let best = known.and_then(Entry::best);
+        let likely_to_fail = self.can_split(search.task())
+            && !known.and_then(|entry| entry.was_above(alpha)).unwrap_or(node.estimate > alpha);
+        if let Some(square) = best.filter(|_| !likely_to_fail) {
             let child = self.one_child(node, square, depth);
             result.add(square, search.test(self, &child, alpha)?, alpha);
         }
@@ -112,12 +115,15 @@ impl<V: Variant> Worker<'_, V> {
                 (node.moves & !result.failed, self.futility(node, alpha, depth, spread));
             result.score =
                 result.score.max(self.order((node, moves), depth, futility, &mut children));
+            if likely_to_fail {
+                bring_forward(&mut children, best);
+            }
             if V::TUNED && depth >= params::reduce_from() {
                 for child in children.iter_mut().skip(usize::from(result.failed == 0)) {
                     child.reduction = late_move_reduction(child, alpha, depth, spread);
                 }
             }
-            result = self.test_all(&children, alpha, search, result)?;
+            result = self.test_all(&children, alpha, (search, likely_to_fail), result)?;
         }
         result.count(alpha);
         table.store(
@@ -154,7 +160,7 @@ impl<V: Variant> Worker<'_, V> {
         Ok(bound)
     }
 
-    /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is skipped.
+    /// The score if it lies inside `window`, and otherwise a bound. Nothing on this line is pruned.
     #[inline(always)]
     pub(in crate::search) fn pv_search(
         &mut self,
@@ -193,15 +199,16 @@ impl<V: Variant> Worker<'_, V> {
         self.checkpoint()?;
         Counter::PvNodes.add();
         let table = self.context.table;
-        if depth >= params::iid_from() && table.probe(node.board).and_then(Entry::best).is_none() {
+        let known = table.probe(node.board);
+        if let Some(score) = known.and_then(|it| it.settles_window(Draft::midgame(depth), window)) {
+            return Ok(score);
+        }
+        if depth >= params::iid_from() && known.and_then(Entry::best).is_none() {
             self.pv_search(node, (-Score::INFINITY, Score::INFINITY), depth - 2)?;
         }
         let mut children = Children::new();
         self.order((node, node.moves), depth, None, &mut children);
-        let best = table.probe(node.board).and_then(Entry::best);
-        if let Some(place) = children.iter().position(|child| Some(child.square) == best) {
-            children[..=place].rotate_right(1);
-        }
+        bring_forward(&mut children, table.probe(node.board).and_then(Entry::best));
         let (score, _) = self.best_of(&mut children, window, depth)?;
         table.store(
             node.board,
@@ -219,7 +226,12 @@ impl<V: Variant> Worker<'_, V> {
         depth: u8,
     ) -> Result<(Score, u64), Stopped> {
         let before = self.all_nodes();
-        let mut best = -self.pv_search(&children[0], (-beta, -alpha), depth - 1)?;
+        let reach = (beta - alpha).units() * params::speculation_percent() / 100;
+        let others = if alpha > -Score::MAX { &children[1..] } else { &[] };
+        let mut best = -self.with_speculation(
+            (others, alpha + Score::from_units(reach), ToDepth(depth - 1).task()),
+            |worker| worker.pv_search(&children[0], (-beta, -alpha), depth - 1),
+        )?;
         let first_nodes = self.all_nodes() - before;
         let mut rest = Children::new();
         for &child in &children[1..] {
@@ -228,7 +240,7 @@ impl<V: Variant> Worker<'_, V> {
         while best < beta && !rest.is_empty() {
             let bar = best.max(alpha);
             let so_far = NodeResult { failed: children[0].square.bit(), ..NodeResult::NONE };
-            let result = self.test_all(&rest, bar, ToDepth(depth - 1), so_far)?;
+            let result = self.test_all(&rest, bar, (ToDepth(depth - 1), true), so_far)?;
             let place = children.iter().position(|child| child.square == result.best);
             let Some(place) = place.filter(|_| result.score > bar) else {
                 return Ok((best.max(result.score), first_nodes));
@@ -242,5 +254,12 @@ impl<V: Variant> Worker<'_, V> {
             rest.retain(|child| child.square.bit() & (result.failed | result.best.bit()) == 0);
         }
         Ok((best, first_nodes))
+    }
+}
+
+#[inline(always)]
+fn bring_forward(children: &mut [Node], square: Option<Square>) {
+    if let Some(place) = children.iter().position(|child| Some(child.square) == square) {
+        children[..=place].rotate_right(1);
     }
 }

@@ -56,6 +56,8 @@ pub(super) struct Root<'a, 'b, V> {
     children: Vec<Node>,
     /// The last score of each move, by its square.
     scores: [Score; 64],
+    /// The score of the best move, and of the next, in the last midgame search of even and of odd depth.
+    by_parity: [Vec<Score>; 2],
     /// Their moves are not among the children.
     wipe_outs: WipeOuts<'b, V>,
     best_move_nodes: u64,
@@ -89,6 +91,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             symmetries,
             children,
             scores,
+            by_parity: Default::default(),
             wipe_outs,
             best_move_nodes: 0,
             doubt,
@@ -172,6 +175,10 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         }
         // A selective search can score a later move above an earlier one.
         self.children[..place].sort_by_key(|child| Reverse(self.scores[child.square.index()]));
+        if let Task::Midgame { depth } = task {
+            self.by_parity[usize::from(depth % 2)] =
+                self.children[..place].iter().map(|child| self.score(child)).collect();
+        }
         if let Task::Midgame { .. } = task
             && self.is_whole
             && place > 0
@@ -191,6 +198,8 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         let children = &mut self.children[place..];
         match task {
             Task::Midgame { depth } => {
+                // Scores swing with the side that moves last.
+                let guess = *self.by_parity[usize::from(depth % 2)].get(place).unwrap_or(&guess);
                 let (score, nodes) = self.worker.aspiration_search(children, guess, depth + 1)?;
                 self.best_move_nodes += if place == 0 { nodes } else { 0 };
                 Ok(score)

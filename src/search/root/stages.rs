@@ -14,7 +14,9 @@ pub(in crate::search) fn stages(
     let is_timed = plan.time.is_some();
     // Beyond this depth, the first search to the end costs less and says more.
     let preparation = match (selective, is_timed) {
-        (true, true) => empties.saturating_sub(params::timed_midgame_stops_short()),
+        (true, true) => empties
+            .saturating_sub(params::timed_midgame_stops_short())
+            .min((2 * empties).saturating_sub(0)),
         (true, false) => empties.saturating_sub(params::midgame_stops_short()),
         (false, true) => empties.saturating_sub(8),
         (false, false) => empties.saturating_sub(8) / 2,

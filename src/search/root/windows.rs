@@ -54,7 +54,7 @@ impl<V: Variant> Worker<'_, V> {
             [floor, (ceiling - 1).max(floor)].map(|end| Discs((end.0.div_euclid(step) + 1) * step));
         while lower < upper && lower < most && upper >= least {
             let alpha = guess.clamp(least, most).clamp(lower + step, upper) - 1;
-            let result = self.test_all(children, alpha, search, NodeResult::NONE)?;
+            let result = self.test_all(children, alpha, (search, false), NodeResult::NONE)?;
             if result.score > alpha {
                 let best = children.iter().position(|child| child.square == result.best);
                 children[..=best.unwrap_or(0)].rotate_right(1);

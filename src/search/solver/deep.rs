@@ -140,7 +140,9 @@ impl<'a, V: Variant> Worker<'a, V> {
                 self.transposition_cuts(&children, alpha, selectivity, &mut result);
             }
             self.order_remaining(node, &mut children, alpha, selectivity, result)?;
-            result = self.test_all(&children, alpha, search, result)?;
+            let is_short = |child: &Node| child.estimate + threshold > params::likely_shortfall();
+            let likely_to_fail = children.first().is_some_and(is_short);
+            result = self.test_all(&children, alpha, (search, likely_to_fail), result)?;
         }
         result.count(alpha);
         let window = (alpha.into(), (alpha + 1).into());

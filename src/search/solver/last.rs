@@ -6,10 +6,19 @@ use crate::kernel::{enter, last_flip_count};
 use crate::search::bound::{Bound, Discs};
 use crate::search::threads::Worker;
 
+/// What four empties count for, however a tier solves them: about as many as alpha-beta visits.
+pub(super) const NODES_IN_LAST_FOUR: u64 = 8;
+
+/// The even score next to `alpha`. The last four empties tell no more than on which side of it they
+/// lie, so that every tier searches the same tree above them.
+#[inline(always)]
+pub(super) fn next_to(alpha: Discs, is_above: bool) -> Discs {
+    Discs((alpha.0 & !1) + 2 * i32::from(is_above))
+}
+
 /// The best that the side to move can do on these squares, or `Discs::NONE` if it can play none.
 macro_rules! try_in_turn {
     ($worker:ident, $board:ident, $alpha:ident, $next:ident: $($square:ident => $rest:expr),+) => {{
-        $worker.nodes += 1;
         let mut best = Discs::NONE;
         $(
             let flips = $worker.variant.flips($board, $square);
@@ -55,6 +64,7 @@ impl<V: Variant> Worker<'_, V> {
         alpha: Discs,
         odd: Bitboard,
     ) -> Discs {
+        self.nodes += NODES_IN_LAST_FOUR;
         let variant = self.variant;
         let empty = variant.empty(board);
         // Squares alone in their quarter come first. With three in one, that is the fourth.
@@ -72,7 +82,8 @@ impl<V: Variant> Worker<'_, V> {
             (early, late) = (early & !square.bit(), late & !square.bit());
             square
         };
-        or_after_pass!(self.try_four(board, alpha, [next(), next(), next(), next()]))
+        let score = or_after_pass!(self.try_four(board, alpha, [next(), next(), next(), next()]));
+        if V::TUNED { next_to(alpha, score > alpha) } else { score }
     }
 
     #[inline(always)]
@@ -115,7 +126,6 @@ impl<V: Variant> Worker<'_, V> {
 
     #[inline(always)]
     fn last_one(&mut self, board: Board, alpha: Discs, square: Square) -> Discs {
-        self.nodes += 1;
         if !V::TUNED {
             return last_one_plainly(self.variant, board, square);
         }

@@ -7,8 +7,9 @@
 mod deep;
 mod last;
 mod parity;
-mod proof_cost;
 mod proof_order;
 mod shallow;
+#[cfg(target_arch = "x86_64")]
+mod wide;
 
 pub(super) use deep::ToTheEnd;

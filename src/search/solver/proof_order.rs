@@ -3,9 +3,9 @@
 //! The first move nearly always succeeds, so what matters is the size of its proof. Small problems
 //! evaluate only the moves that could be cheapest. Large ones look ahead at each one's proof.
 
-use super::proof_cost::{breadth, cost};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof_order::Candidate;
+use crate::eval::proof_size::{breadth, lacking_after};
 use crate::eval::{PendingEval, Score};
 use crate::kernel::{StackList, enter};
 use crate::search::counters::Counter;
@@ -13,7 +13,7 @@ use crate::search::node::{Children, MOST_MOVES, Node, sort};
 use crate::search::params;
 use crate::search::selectivity::Selectivity;
 use crate::search::tables::Draft;
-use crate::search::threads::{Stopped, Worker};
+use crate::search::threads::{Context, Stopped, Worker};
 
 /// In all of these, `threshold` is the odd score between failure and success for the proving side.
 impl<V: Variant> Worker<'_, V> {
@@ -27,7 +27,8 @@ impl<V: Variant> Worker<'_, V> {
         in_table: bool,
         children: &mut Children,
     ) -> usize {
-        let (variant, weights, empties) = (self.variant, self.context.weights, self.empties(board));
+        let Context { weights, costs, .. } = self.context;
+        let (variant, empties) = (self.variant, self.empties(board));
         for square in squares(moves) {
             let board = variant.child(board, square);
             if in_table {
@@ -60,12 +61,15 @@ impl<V: Variant> Worker<'_, V> {
                     weights.finish_evaluation(variant, &pending[index]),
                 );
                 child.estimate = estimate;
-                least =
-                    least.min(cost(empties, breadth(variant, child.moves), estimate + threshold));
+                least = least.min(costs.cost(
+                    empties,
+                    breadth(variant, child.moves),
+                    estimate + threshold,
+                ));
                 best = best.min(estimate + threshold);
             }
             width_limit =
-                (least / cost(empties, 1, best - params::shortlist_slack())).sqrt() as i32;
+                (least / costs.cost(empties, 1, best - params::shortlist_slack())).sqrt() as i32;
         }
         self.nodes += listed as u64;
         listed
@@ -91,6 +95,7 @@ impl<V: Variant> Worker<'_, V> {
                 square: child.square,
                 after: child.board,
                 replies: child.moves,
+                threshold,
                 shortfall: child.estimate + threshold,
             };
             child.rank = self.context.weights.order.rank(empties, candidate.traits(variant));
@@ -98,11 +103,7 @@ impl<V: Variant> Worker<'_, V> {
         sort(children);
 
         let shortfall = children[0].estimate + threshold;
-        let work = cost(
-            empties,
-            breadth(variant, children[0].moves),
-            shortfall.min(-params::safe_margin()),
-        );
+        let work = self.cost_at(&children[0], threshold, shortfall.min(-params::safe_margin()));
         let doubt = 1.0 + shortfall.units().max(0) as f32 / params::doubt_margin().units() as f32;
         let share = if selectivity == Selectivity::EXACT {
             1.0
@@ -110,27 +111,9 @@ impl<V: Variant> Worker<'_, V> {
             params::selective_percent() / 100.0
         };
         let nodes = share * work / (doubt * doubt);
-        if nodes >= params::lookahead_nodes() {
-            self.order_by_lookahead(children, threshold, nodes)
-        } else {
-            Ok(())
+        if nodes < params::lookahead_nodes() {
+            return Ok(());
         }
-    }
-
-    #[inline(always)]
-    fn static_cost(&self, child: &Node, threshold: Score) -> f32 {
-        let shortfall = child.estimate + threshold;
-        cost(self.empties(child.board) + 1, breadth(self.variant, child.moves), shortfall)
-    }
-
-    /// Reorders the likeliest of `children`. A good choice would save a share of `nodes`.
-    #[inline(never)]
-    fn order_by_lookahead(
-        &mut self,
-        children: &mut [Node],
-        threshold: Score,
-        mut nodes: f32,
-    ) -> Result<(), Stopped> {
         let most =
             params::lookahead_entry_percent() / 100.0 * self.static_cost(&children[0], threshold);
         let mut rivals = 0;
@@ -142,7 +125,31 @@ impl<V: Variant> Worker<'_, V> {
                 rivals += 1;
             }
         }
-        let mut depth = 1;
+        self.order_by_lookahead(&mut children[..rivals], threshold, nodes)
+    }
+
+    #[inline(always)]
+    fn static_cost(&self, child: &Node, threshold: Score) -> f32 {
+        self.cost_at(child, threshold, child.estimate + threshold)
+    }
+
+    #[inline(always)]
+    fn cost_at(&self, child: &Node, threshold: Score, shortfall: Score) -> f32 {
+        let (variant, costs, empties) =
+            (self.variant, self.context.costs, self.empties(child.board) + 1);
+        costs.cost(empties, breadth(variant, child.moves), shortfall)
+            * costs.discount(empties, lacking_after(variant, child.board, threshold))
+    }
+
+    /// A good choice among `children` would save a share of `nodes`.
+    #[inline(never)]
+    fn order_by_lookahead(
+        &mut self,
+        children: &mut [Node],
+        threshold: Score,
+        mut nodes: f32,
+    ) -> Result<(), Stopped> {
+        let (mut depth, mut rivals) = (1, children.len());
         while rivals > 1 && nodes >= params::lookahead_nodes() {
             Counter::ProofLookaheads.add();
             nodes /= params::lookahead_factor();

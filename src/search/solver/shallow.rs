@@ -3,7 +3,7 @@
 use super::parity::{odd_quarters, quarter};
 use crate::board::{Bitboard, Board, Square, Variant, squares};
 use crate::eval::proof_order;
-use crate::kernel::{Kernel, StackList, enter};
+use crate::kernel::{Kernel, StackList, Tier, enter};
 use crate::search::bound::{Bound, Discs};
 use crate::search::counters::Counter;
 use crate::search::params;
@@ -21,6 +21,10 @@ impl<V: Variant> Worker<'_, V> {
         moves: Bitboard,
         alpha: Discs,
     ) -> Discs {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = self.wide_token(board, moves) {
+            return self.solve_wide(token, board, alpha, moves);
+        }
         match self.empties(board) {
             6.. => self.fastest_first(board, alpha, moves),
             5 => self.last_five(board, alpha, moves),
@@ -65,7 +69,7 @@ impl<V: Variant> Worker<'_, V> {
 
     /// For a side with no move.
     #[inline(always)]
-    fn pass_or_end(&mut self, board: Board, alpha: Discs) -> Discs {
+    pub(super) fn pass_or_end(&mut self, board: Board, alpha: Discs) -> Discs {
         let replies = self.variant.moves(board.passed());
         if replies == 0 || self.variant.rules().set.no_pass {
             Discs(self.variant.final_score(board))
@@ -110,7 +114,7 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     #[inline(always)]
-    fn fastest_first(&mut self, board: Board, alpha: Discs, moves: Bitboard) -> Discs {
+    pub(super) fn fastest_first(&mut self, board: Board, alpha: Discs, moves: Bitboard) -> Discs {
         enter!(
             V::Kernel,
             self.variant.kernel(),
@@ -173,7 +177,9 @@ impl<V: Variant> Worker<'_, V> {
             ranks[place] = u32::MAX;
             let (flips, replies) = children[place];
             let child = board.with_move(square, flips);
-            best = best.max(-if empty.count_ones() == 6 {
+            best = best.max(-if matches!(V::Kernel::TIER, Tier::Avx512) {
+                self.solve_shallow(child, replies, !alpha)
+            } else if empty.count_ones() == 6 {
                 self.last_five(child, !alpha, replies)
             } else {
                 self.fastest_first(child, !alpha, replies)

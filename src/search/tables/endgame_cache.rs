@@ -5,9 +5,14 @@
 use bytemuck::Zeroable;
 
 use crate::board::{Board, Square};
+#[cfg(target_arch = "x86_64")]
+use crate::kernel::wide::Wide;
 use crate::search::bound::Discs;
 
 const INDEX_BITS: u32 = 13;
+const SLOTS: usize = 1 << INDEX_BITS;
+
+const FACTORS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
 
 #[derive(Clone, Copy, Zeroable)]
 struct Slot {
@@ -59,8 +64,9 @@ impl Bounds {
 #[derive(Clone, Copy, Zeroable)]
 struct Slots {
     /// A byte of each slot's hash. These stay in the first-level cache, and answer most probes.
-    tags: [u8; 1 << INDEX_BITS],
-    slots: [Slot; 1 << INDEX_BITS],
+    /// Vectors read a few bytes past the last.
+    tags: [u8; SLOTS + 8],
+    slots: [Slot; SLOTS],
 }
 
 pub(in crate::search) struct EndgameCache(Box<Slots>);
@@ -73,9 +79,18 @@ impl EndgameCache {
     /// The index and the tag. Searches wait for this, so it is quicker and rougher than `hash_code`.
     #[inline(always)]
     fn locate(board: Board) -> (usize, u8) {
-        let hash = (board.player.wrapping_mul(0x9e37_79b9_7f4a_7c15))
-            .wrapping_add(board.opponent.wrapping_mul(0xd6e8_feb8_6659_fd93));
+        let hash = (board.player.wrapping_mul(FACTORS[0]))
+            .wrapping_add(board.opponent.wrapping_mul(FACTORS[1]));
         ((hash >> (64 - INDEX_BITS)) as usize, (hash >> (56 - INDEX_BITS)) as u8)
+    }
+
+    /// Those of the `wanted` lanes whose tags match.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(in crate::search) fn may_hold(&self, wanted: u8, player: Wide, opponent: Wide) -> u8 {
+        let hash = player.mul(FACTORS[0]).add(opponent.mul(FACTORS[1]));
+        let tags = hash.down((64 - INDEX_BITS).into()).gather::<SLOTS, _>(wanted, &self.0.tags);
+        ((tags ^ hash.down((56 - INDEX_BITS).into())) & hash.splat(0xff)).zeros() & wanted
     }
 
     #[inline(always)]

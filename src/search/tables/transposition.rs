@@ -77,6 +77,12 @@ impl Entry {
         self.best().filter(|_| self.draft >= Draft::midgame(empties))
     }
 
+    /// Whether the score was above `alpha`, if a search of any draft could tell.
+    #[inline(always)]
+    pub(in crate::search) fn was_above(self, alpha: Score) -> Option<bool> {
+        self.settles(self.draft, alpha).map(|bound| bound > alpha)
+    }
+
     /// The bound that answers whether the score is above `alpha`, if there is one.
     #[inline(always)]
     pub(in crate::search) fn settles(self, draft: Draft, alpha: Score) -> Option<Score> {
@@ -86,6 +92,18 @@ impl Entry {
         } else {
             Some(if lower > alpha { lower } else { upper })
         }
+    }
+
+    /// The score, or a bound outside the open window, if either is known.
+    #[inline(always)]
+    pub(in crate::search) fn settles_window(
+        self,
+        draft: Draft,
+        (alpha, beta): (Score, Score),
+    ) -> Option<Score> {
+        let Self { lower, upper, .. } = self;
+        (self.draft >= draft && (lower >= beta || upper <= alpha || lower == upper))
+            .then_some(if lower >= beta { lower } else { upper })
     }
 
     #[inline(always)]
@@ -191,7 +209,7 @@ impl TranspositionTable {
     }
 
     /// Takes one step if this search has filled a fair share of the table. `may_wait` allows for a
-    /// new page, which can take milliseconds. Only one thread may call this.
+    /// new page, which can take milliseconds. Threads may take steps side by side.
     pub(in crate::search) fn grow_if_crowded(&self, may_wait: bool) {
         const SAMPLE: usize = 32;
         let in_use = self.in_use.load(Relaxed);
@@ -205,7 +223,11 @@ impl TranspositionTable {
         {
             return;
         }
-        self.in_use.store(in_use + added, Relaxed);
+        // The system hands the page over while no other thread has to wait for it.
+        self.lines[in_use].0[0].compare_exchange(0, 0, Relaxed, Relaxed).ok();
+        if self.in_use.compare_exchange(in_use, in_use + added, Relaxed, Relaxed).is_err() {
+            return;
+        }
         for line in &self.lines[first..][..added] {
             for (place, slot) in slots(line).iter().enumerate() {
                 let board = Board {

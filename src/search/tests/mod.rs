@@ -206,6 +206,19 @@ fn many_threads_and_interruptions_leave_results_exact() {
 }
 
 #[test]
+fn simulated_cores_repeat_a_solve_exactly_and_shorten_it() {
+    let position = random_position(&mut seeded(9), Rules::STANDARD, 20);
+    let [alone, eight, again] = [1, 8, 8].map(|threads| {
+        let mut searcher = searcher(Cpu::best(), threads);
+        searcher.is_simulated = true;
+        let report = searcher.run(&position, &Plan::SOLVE);
+        (report.score(), report.nodes, report.elapsed)
+    });
+    assert_eq!((eight, eight.0), (again, alone.0));
+    assert!(eight.2 * 3 < alone.2, "{eight:?} {alone:?}");
+}
+
+#[test]
 fn without_pruning_the_midgame_search_is_minimax() {
     fn minimax(position: &Position, depth: u8) -> i32 {
         let after = |chosen, depth| -minimax(&position.play(chosen).unwrap(), depth);
@@ -231,12 +244,16 @@ fn without_pruning_the_midgame_search_is_minimax() {
 
 #[test]
 fn every_tier_searches_the_same_tree() {
+    let mut rng = seeded(6);
     for (size, empties, plan) in [
         (Size::Eight, 40, Plan::to_depth(9)),
         (Size::Eight, 18, Plan::SOLVE),
         (Size::Six, 22, Plan::SOLVE),
-    ] {
-        let position = random_position(&mut seeded(6), Rules::standard(size), empties);
+    ]
+    .into_iter()
+    .chain((5..15).cycle().take(200).map(|empties| (Size::Eight, empties, Plan::SOLVE)))
+    {
+        let position = random_position(&mut rng, Rules::standard(size), empties);
         let mut results = Cpu::available().map(|cpu| searcher(cpu, 1).run(&position, &plan));
         let first = results.next().unwrap();
         assert!(results.all(|other| (other.nodes, &other.lines) == (first.nodes, &first.lines)));

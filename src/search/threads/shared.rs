@@ -1,13 +1,17 @@
 //! What the threads of one search share in order to divide it, and to stop.
 //!
 //! Each thread owns a stack of splits: nodes whose remaining moves anyone may take. An idle thread
-//! takes the largest piece of work on offer, so it rarely has to look again soon.
+//! takes the largest piece of work on offer, and sleeps if there is none. A busy one reads and
+//! writes only its own cache lines.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crossbeam_utils::CachePadded;
+
+use super::scheduler::Scheduler;
 use super::task::Work;
 use crate::game::Monitor;
 use crate::search::plan::Plan;
@@ -25,12 +29,24 @@ impl SplitId {
     pub(in crate::search) fn new(thread: usize, level: usize) -> Self {
         Self(thread * SPLITS_PER_THREAD + level)
     }
+
+    pub(in crate::search) fn owner(self) -> usize {
+        self.0 / SPLITS_PER_THREAD
+    }
 }
 
-/// On cache lines of its own, so that writing to one does not slow the readers of another.
 #[derive(Default)]
-#[repr(align(128))]
-struct CachePadded<T>(T);
+struct AtomicSplitId(AtomicUsize);
+
+impl AtomicSplitId {
+    fn get(&self) -> Option<SplitId> {
+        self.0.load(Relaxed).checked_sub(1).map(SplitId)
+    }
+
+    fn set(&self, id: Option<SplitId>) {
+        self.0.store(id.map_or(0, |id| id.0 + 1), Relaxed);
+    }
+}
 
 #[derive(Default)]
 pub(in crate::search) struct Split {
@@ -38,8 +54,8 @@ pub(in crate::search) struct Split {
     /// How many threads are searching one of its moves.
     pub(in crate::search) busy: AtomicUsize,
     refuted: AtomicBool,
-    /// One more than the id of the split that the owner was working under; 0 for none.
-    parent: AtomicUsize,
+    /// The split that the owner was working under.
+    parent: AtomicSplitId,
 }
 
 impl Split {
@@ -51,19 +67,39 @@ impl Split {
 /// One thread's splits. They are allocated once, and reused by every search.
 #[derive(Default)]
 pub(in crate::search) struct SplitStack {
-    /// The size of the work that each split offers; 0 for none.
+    /// The priority of the work that each split offers; 0 for none.
     offers: CachePadded<[AtomicU8; SPLITS_PER_THREAD]>,
     splits: [CachePadded<Split>; SPLITS_PER_THREAD],
+}
+
+/// What the others may know of one thread.
+#[derive(Default)]
+pub(in crate::search) struct ThreadStatus {
+    /// Its work may no longer be wanted.
+    alarm: AtomicBool,
+    /// The innermost split that it is working under.
+    under: AtomicSplitId,
+    /// While it is idle, the split that any work for it must serve.
+    wanted: AtomicSplitId,
+    nodes: AtomicU64,
+}
+
+impl ThreadStatus {
+    #[inline(always)]
+    pub(in crate::search) fn is_alarmed(&self) -> bool {
+        self.alarm.load(Relaxed)
+    }
 }
 
 pub(in crate::search) struct SearchShared<'a> {
     stacks: &'a [SplitStack],
     plan: &'a Plan,
     monitor: &'a dyn Monitor,
+    pub(in crate::search) scheduler: Scheduler,
     stopped: AtomicBool,
-    /// Rises whenever some thread may have to stop, so that the usual check is one load.
-    aborts: AtomicU64,
-    nodes: CachePadded<AtomicU64>,
+    threads: Vec<CachePadded<ThreadStatus>>,
+    /// A bit for each thread that waits for work.
+    idle: Vec<CachePadded<AtomicU64>>,
 }
 
 impl<'a> SearchShared<'a> {
@@ -72,8 +108,15 @@ impl<'a> SearchShared<'a> {
         plan: &'a Plan,
         monitor: &'a dyn Monitor,
     ) -> Self {
-        let (stopped, aborts, nodes) = Default::default();
-        Self { stacks, plan, monitor, stopped, aborts, nodes }
+        Self {
+            stacks,
+            plan,
+            monitor,
+            scheduler: Scheduler::new(stacks.len()),
+            stopped: false.into(),
+            threads: stacks.iter().map(|_| Default::default()).collect(),
+            idle: stacks.chunks(64).map(|_| Default::default()).collect(),
+        }
     }
 
     #[inline(always)]
@@ -81,15 +124,24 @@ impl<'a> SearchShared<'a> {
         self.stacks.len() > 1
     }
 
-    pub(in crate::search) fn nodes(&self) -> u64 {
-        self.nodes.0.load(Relaxed)
+    pub(in crate::search) fn status(&self, thread: usize) -> &ThreadStatus {
+        &self.threads[thread]
     }
 
-    /// Adds to the count of nodes, and stops the search if it has reached any limit.
-    pub(in crate::search) fn count(&self, nodes: u64) {
-        let total = self.nodes.0.fetch_add(nodes, Relaxed) + nodes;
+    pub(in crate::search) fn nodes(&self) -> u64 {
+        self.threads.iter().map(|status| status.nodes.load(Relaxed)).sum()
+    }
+
+    /// Adds to the nodes of `thread`, which is the caller.
+    pub(in crate::search) fn count(&self, thread: usize, nodes: u64) {
+        let total = &self.threads[thread].nodes;
+        total.store(total.load(Relaxed) + nodes, Relaxed);
+        self.scheduler.advance(nodes);
+    }
+
+    pub(in crate::search) fn stop_at_limits(&self) {
         if self.monitor.is_cancelled()
-            || self.plan.nodes.is_some_and(|most| total >= most)
+            || self.plan.nodes.is_some_and(|most| self.nodes() >= most)
             || self.plan.time.is_some_and(|time| self.elapsed() >= time)
         {
             self.stop();
@@ -101,59 +153,113 @@ impl<'a> SearchShared<'a> {
     }
 
     pub(in crate::search) fn elapsed(&self) -> Duration {
-        self.monitor.elapsed()
+        self.scheduler.simulated_time().unwrap_or_else(|| self.monitor.elapsed())
     }
 
     pub(in crate::search) fn stop(&self) {
-        self.stopped.store(true, Relaxed);
-        self.aborts.fetch_add(1, Release);
+        if !self.stopped.swap(true, SeqCst) {
+            self.threads.iter().for_each(|status| status.alarm.store(true, SeqCst));
+            (0..self.threads.len()).for_each(|thread| self.scheduler.wake(thread));
+        }
     }
 
     pub(in crate::search) fn is_stopped(&self) -> bool {
-        self.stopped.load(Relaxed)
-    }
-
-    #[inline(always)]
-    pub(in crate::search) fn aborts(&self) -> u64 {
-        self.aborts.load(Acquire)
+        self.stopped.load(SeqCst)
     }
 
     pub(in crate::search) fn split(&self, id: SplitId) -> &'a Split {
-        &self.stacks[id.0 / SPLITS_PER_THREAD].splits[id.0 % SPLITS_PER_THREAD].0
+        &self.stacks[id.owner()].splits[id.0 % SPLITS_PER_THREAD]
     }
 
     /// Call with the split's work locked.
-    pub(in crate::search) fn open(&self, id: SplitId, parent: Option<SplitId>, size: u8) {
+    pub(in crate::search) fn open(&self, id: SplitId, priority: u8) {
         let split = self.split(id);
         split.refuted.store(false, Relaxed);
-        split.parent.store(parent.map_or(0, |parent| parent.0 + 1), Relaxed);
-        self.offer(id, size);
+        split.parent.set(self.threads[id.owner()].under.get());
+        self.offer(id, priority);
     }
 
-    pub(in crate::search) fn offer(&self, id: SplitId, size: u8) {
-        self.stacks[id.0 / SPLITS_PER_THREAD].offers.0[id.0 % SPLITS_PER_THREAD]
-            .store(size, Relaxed);
+    pub(in crate::search) fn offer(&self, id: SplitId, priority: u8) {
+        self.stacks[id.owner()].offers[id.0 % SPLITS_PER_THREAD].store(priority, Relaxed);
     }
 
-    /// Calls off the other threads under a split whose answer is known.
-    pub(in crate::search) fn refute(&self, id: SplitId) {
-        let split = self.split(id);
-        split.refuted.store(true, Relaxed);
-        if split.busy.load(Relaxed) > 1 {
-            self.aborts.fetch_add(1, Release);
+    /// Wakes up to `count` idle threads that may work on `id`.
+    pub(in crate::search) fn call_helpers(&self, id: SplitId, mut count: usize) {
+        for (word, idle) in self.idle.iter().enumerate() {
+            let mut candidates = idle.load(Relaxed);
+            while candidates != 0 && count > 0 {
+                let place = candidates.trailing_zeros() as usize;
+                let (thread, bit) = (64 * word + place, 1 << place);
+                candidates ^= bit;
+                if self.serves(id, self.threads[thread].wanted.get())
+                    && idle.fetch_and(!bit, Relaxed) & bit != 0
+                {
+                    self.scheduler.wake(thread);
+                    count -= 1;
+                }
+            }
         }
+    }
+
+    /// Until there may be work that serves `wanted`, or that split or the search may be over.
+    pub(in crate::search) fn wait_for_work(&self, thread: usize, wanted: Option<SplitId>) {
+        let (idle, bit) = (&self.idle[thread / 64], 1 << (thread % 64));
+        self.threads[thread].wanted.set(wanted);
+        idle.fetch_or(bit, SeqCst);
+        // An offer made a moment ago will have woken nobody.
+        if self.largest_offer(wanted).is_none() {
+            self.scheduler.sleep(thread);
+        }
+        idle.fetch_and(!bit, Relaxed);
+    }
+
+    /// Ends a split whose answer is known or not wanted, and calls off the threads under it. The
+    /// caller counts for `own` of those that are busy there.
+    pub(in crate::search) fn refute(&self, id: SplitId, work: &mut Work, own: usize) {
+        let split = self.split(id);
+        work.waiting.clear();
+        self.offer(id, 0);
+        if !split.refuted.swap(true, SeqCst) && split.busy.load(Relaxed) > own {
+            let is_under = |status: &&CachePadded<ThreadStatus>| {
+                self.chain(status.under.get()).any(|above| above == id)
+            };
+            self.threads
+                .iter()
+                .filter(is_under)
+                .for_each(|status| status.alarm.store(true, SeqCst));
+        }
+    }
+
+    /// Puts `thread` to work under a split, and returns the one that it was under.
+    pub(in crate::search) fn move_under(
+        &self,
+        thread: usize,
+        id: Option<SplitId>,
+    ) -> Option<SplitId> {
+        let ThreadStatus { under, alarm, .. } = self.status(thread);
+        let outer = under.get();
+        under.set(id);
+        // Refutations that meant nothing to its last work may concern this.
+        alarm.store(true, Relaxed);
+        outer
     }
 
     /// A split and those above it. Bounded, because an onlooker may read splits as they are reused.
     fn chain(&self, innermost: Option<SplitId>) -> impl Iterator<Item = SplitId> {
-        let parent =
-            |&id: &SplitId| self.split(id).parent.load(Relaxed).checked_sub(1).map(SplitId);
-        std::iter::successors(innermost, parent).take(LONGEST_CHAIN)
+        std::iter::successors(innermost, |&id| self.split(id).parent.get()).take(LONGEST_CHAIN)
     }
 
+    /// Whether the work of `thread` is no longer wanted. If it still is, the alarm is lowered.
     #[cold]
-    pub(in crate::search) fn is_aborted(&self, under: Option<SplitId>) -> bool {
-        self.is_stopped() || self.chain(under).any(|id| self.split(id).refuted.load(Relaxed))
+    pub(in crate::search) fn is_aborted(&self, thread: usize) -> bool {
+        let ThreadStatus { under, alarm, .. } = self.status(thread);
+        alarm.store(false, SeqCst);
+        let is_aborted = self.is_stopped()
+            || self.chain(under.get()).any(|id| self.split(id).refuted.load(SeqCst));
+        if is_aborted {
+            alarm.store(true, Relaxed);
+        }
+        is_aborted
     }
 
     /// Whether work on `id` also serves `wanted`. With no wish, any work will do.
@@ -164,7 +270,7 @@ impl<'a> SearchShared<'a> {
     pub(in crate::search) fn largest_offer(&self, wanted: Option<SplitId>) -> Option<SplitId> {
         let (mut largest, mut found) = (0, None);
         for (thread, stack) in self.stacks.iter().enumerate() {
-            for (level, offer) in stack.offers.0.iter().enumerate() {
+            for (level, offer) in stack.offers.iter().enumerate() {
                 let (size, id) = (offer.load(Relaxed), SplitId::new(thread, level));
                 if size > largest && self.serves(id, wanted) {
                     (largest, found) = (size, Some(id));

@@ -20,7 +20,7 @@ impl Task {
     #[inline(always)]
     pub(in crate::search) fn size(self) -> u8 {
         match self {
-            Self::Midgame { depth } => depth + 8,
+            Self::Midgame { depth } => depth + params::size_above_depth(),
             Self::Endgame { empties, .. } => empties,
         }
     }
@@ -78,13 +78,25 @@ pub(in crate::search) struct Work {
     pub(in crate::search) waiting: Children,
     pub(in crate::search) alpha: Score,
     pub(in crate::search) task: Task,
-    pub(in crate::search) result: NodeResult<Score>,
+    /// None if the work only fills the table.
+    pub(in crate::search) result: Option<NodeResult<Score>>,
     pub(in crate::search) interrupted: bool,
+}
+
+impl Work {
+    /// Large work is taken first, so that its thread need not look again soon. Never 0.
+    pub(in crate::search) fn priority(&self) -> u8 {
+        let is_needed = self.result.is_some_and(|result| result.failed != 0);
+        self.task
+            .size()
+            .saturating_sub(if is_needed { 0 } else { params::speculation_penalty() })
+            .max(1)
+    }
 }
 
 impl Default for Work {
     fn default() -> Self {
         let (waiting, task) = (Children::new(), Task::Midgame { depth: 0 });
-        Self { waiting, alpha: Score::ZERO, task, result: NodeResult::NONE, interrupted: false }
+        Self { waiting, alpha: Score::ZERO, task, result: None, interrupted: false }
     }
 }

@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use super::shared::{SearchShared, SplitId};
+use super::shared::{SearchShared, ThreadStatus};
 use super::task::Task;
 use crate::board::Variant;
 use crate::eval::{Score, Weights};
 use crate::kernel::OutOfMemory;
 use crate::search::node::Node;
-use crate::search::tables::{EndgameCache, EvalCache, ProbCutTable, TranspositionTable};
+use crate::search::tables::{
+    EndgameCache, EvalCache, ProbCutTable, ProofCosts, TranspositionTable,
+};
 
 /// The search was cancelled or ran out, or another thread made this part of it needless.
 #[derive(Clone, Copy, Debug)]
@@ -51,6 +53,7 @@ pub(in crate::search) struct Context<'a> {
     pub(in crate::search) table: &'a TranspositionTable,
     pub(in crate::search) weights: &'a Weights,
     pub(in crate::search) probcut: &'a ProbCutTable,
+    pub(in crate::search) costs: &'a ProofCosts,
     pub(in crate::search) shared: &'a SearchShared<'a>,
 }
 
@@ -69,10 +72,7 @@ pub(in crate::search) struct Worker<'a, V> {
     pub(in crate::search) thread: usize,
     /// How many splits this thread owns.
     pub(in crate::search) owned: usize,
-    /// The innermost split that this thread is working under.
-    pub(in crate::search) under: Option<SplitId>,
-    /// The shared count of aborts when this thread last found its work still wanted.
-    pub(in crate::search) aborts_seen: u64,
+    status: &'a ThreadStatus,
 }
 
 impl<'a, V: Variant> Worker<'a, V> {
@@ -92,8 +92,7 @@ impl<'a, V: Variant> Worker<'a, V> {
             since_growth: 0,
             thread,
             owned: 0,
-            under: None,
-            aborts_seen: 0,
+            status: context.shared.status(thread),
         }
     }
 
@@ -102,12 +101,8 @@ impl<'a, V: Variant> Worker<'a, V> {
         if self.nodes >= NODES_BETWEEN_CHECKS {
             self.flush_nodes();
         }
-        let aborts = self.context.shared.aborts();
-        if aborts != self.aborts_seen {
-            if self.context.shared.is_aborted(self.under) {
-                return Err(Stopped);
-            }
-            self.aborts_seen = aborts;
+        if self.status.is_alarmed() && self.context.shared.is_aborted(self.thread) {
+            return Err(Stopped);
         }
         Ok(())
     }
@@ -117,12 +112,22 @@ impl<'a, V: Variant> Worker<'a, V> {
         self.context.shared.nodes() + self.nodes
     }
 
+    /// Call before dealing with other threads, so that a simulated clock is up to date.
+    #[inline(always)]
+    pub(in crate::search) fn synchronise(&mut self) {
+        if self.context.shared.scheduler.simulated_time().is_some() {
+            self.flush_nodes();
+            self.context.shared.scheduler.synchronise();
+        }
+    }
+
     #[inline(never)]
     pub(in crate::search) fn flush_nodes(&mut self) {
         let (shared, nodes) = (self.context.shared, std::mem::take(&mut self.nodes));
-        shared.count(nodes);
+        shared.count(self.thread, nodes);
+        shared.stop_at_limits();
         self.since_growth += nodes;
-        if self.thread == 0 && self.since_growth >= NODES_BETWEEN_GROWTHS && !shared.is_stopped() {
+        if self.since_growth >= NODES_BETWEEN_GROWTHS && !shared.is_stopped() {
             self.since_growth = 0;
             self.context.table.grow_if_crowded(shared.has_time_for(SLOWEST_GROWTH));
         }
