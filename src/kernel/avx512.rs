@@ -1,7 +1,7 @@
 //! The tier for x86-64 CPUs with AVX-512 as of Ice Lake and Zen 4.
 //!
 //! It shares the AVX2 tier's lanes, which the compiler turns into three-input
-//! logic here, and replaces what has a better instruction.
+//! logic here, and replaces what has a better instruction. The solver's full-width work is in `wide`.
 
 use std::arch::x86_64::*;
 

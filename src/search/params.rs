@@ -172,7 +172,7 @@ params! {
     /// Smaller work than a solve of this many empties is over before another thread could start.
     split_from: u8 = 12, 9..=24;
     /// A midgame search counts as a solve of this many more empties than its depth.
-    size_above_depth: u8 = 8, 0..=12;
+    size_above_depth: u8 = 6, 0..=12;
     /// Work that may not be needed is taken as if it had this many empties less.
     speculation_penalty: u8 = 6, 0..=64;
     /// Before the first move's score is known, the others are tested this far up the window.

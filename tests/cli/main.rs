@@ -11,6 +11,7 @@ mod options;
 mod outputs;
 mod perft;
 mod play;
+mod prove;
 mod server;
 mod solve;
 mod solve_files;

@@ -140,6 +140,39 @@ fn tuning_changes_the_search_and_keeps_the_evaluation() {
 }
 
 #[test]
+fn shards_and_kept_measurements_give_the_weights_of_a_single_run() {
+    let folder = with_games(60);
+    let positions = run_in(&folder, "train positions games --empties 9-14 --count 40").success();
+    fs::write(folder.path().join("set.obf"), positions).unwrap();
+    run_in(&folder, "train label set.obf --out labels.jsonl").success();
+    for (step, inputs) in [
+        ("scale", "labels.jsonl"),
+        ("calibrate", "games --count 16 --depth 6"),
+        ("order", "games --count 16"),
+    ] {
+        let run = |args: &str| run_in(&folder, &format!("train {step} {inputs} {args}"));
+        let alone = run(&format!("--out {step}-alone")).success();
+        assert!(!alone.is_empty());
+        let kept = format!("--keep {step}-kept --out {step}-shared");
+        for shard in 1..=2 {
+            assert_eq!(run(&format!("{kept} --shard {shard}/2")).success(), "");
+        }
+        assert!(!folder.path().join(format!("{step}-shared")).exists());
+        let concluded = run(&kept);
+        assert!(concluded.stderr.contains("measured 0 of"), "{}", concluded.stderr);
+        assert_eq!(concluded.success(), alone);
+        let weights = |name: &str| contents(&folder, &format!("{step}-{name}"));
+        assert!(weights("alone") == weights("shared"));
+        run(&format!("{kept} --log {step}-kept/results-1-of-2.jsonl --force"))
+            .assert_fails(2, "reads");
+    }
+    let validate =
+        |args: &str| run_in(&folder, &format!("train validate set.obf --keep kept {args}"));
+    validate("--depth 2").success();
+    validate("--depth 3").assert_fails(1, "other settings");
+}
+
+#[test]
 fn finished_games_do_not_count_as_perfect_predictions() {
     let folder = TempDir::new().unwrap();
     let wipeout = "d3c3b3d2e1d6d7e3f4\n";

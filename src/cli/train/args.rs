@@ -9,7 +9,7 @@ use crate::cli::batch::BatchArgs;
 use crate::cli::values::{between, count_up_to};
 use crate::cli::{Files, Kind};
 use crate::eval::Weights;
-use crate::jobs::Shard;
+use crate::jobs::{Shard, shard_journals};
 use crate::train::Floats;
 
 /// Learn the evaluation from self-play
@@ -161,6 +161,13 @@ pub(super) struct Keep {
     pub(super) shard: Option<Shard>,
 }
 
+impl Keep {
+    fn files(&self) -> Files {
+        Files::default()
+            .reading(self.folder.iter().flat_map(|it| shard_journals(it).unwrap_or_default()))
+    }
+}
+
 #[derive(clap::Args)]
 pub(super) struct Fit {
     /// Folders of games
@@ -210,12 +217,14 @@ impl Args {
                 .writing("--out", Some(Floats::beside(out)), FLOATS),
             Step::Label { files, batch } => batch.files().reading(files).reading(weights),
             // These amend weights in place, and `amend` sees that no other network is lost.
-            Step::Scale { files: inputs, out, .. }
-            | Step::Calibrate { inputs, out, .. }
-            | Step::Order(Order { games: inputs, out, .. }) => {
-                files.reading(inputs).amending(weights).writing("--out", Some(out), WEIGHTS)
+            Step::Scale { files: inputs, out, keep }
+            | Step::Calibrate { inputs, out, keep, .. }
+            | Step::Order(Order { games: inputs, out, keep, .. }) => {
+                keep.files().reading(inputs).amending(weights).writing("--out", Some(out), WEIGHTS)
             }
-            Step::Validate { files: inputs, .. } => files.reading(inputs).reading(weights),
+            Step::Validate { files: inputs, keep, .. } => {
+                keep.files().reading(inputs).reading(weights)
+            }
             Step::Positions { games, .. } => files.reading(games).reading(weights),
         }
     }

@@ -3,6 +3,8 @@
 mod last_four;
 mod moves;
 mod ray_bytes;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub(crate) use last_four::last_four_exceed;

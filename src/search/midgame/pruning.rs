@@ -128,8 +128,9 @@ impl<'a, V: Variant> Worker<'a, V> {
         spread: Option<Score>,
     ) -> Option<Futility> {
         let guesses = self.context.probcut.get(self.empties(node.board) - 1, depth - 1);
-        let doubt = if depth > params::spread_from() { params::inherited_sigmas() } else { 0 };
-        let sigmas = futility_sigmas(depth - 1) + doubt;
+        let extra_sigmas =
+            if depth > params::spread_from() { params::inherited_sigmas() } else { 0 };
+        let sigmas = futility_sigmas(depth - 1) + extra_sigmas;
         let (margin, _) = guesses.estimate.margins(!alpha, spread, sigmas);
         V::TUNED.then_some(Futility { bar: alpha - margin, margin })
     }

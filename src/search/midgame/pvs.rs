@@ -55,8 +55,8 @@ impl<V: Variant> Worker<'_, V> {
             return Ok(node.estimate);
         }
         let probcut = self.midgame_probcut(node, alpha, depth);
-        let doubt = if depth < params::spread_from() { 0 } else { params::glance_sigmas() };
-        if let Some(bound) = probcut.and_then(|it| it.at_a_glance(node.estimate, doubt)) {
+        let extra_sigmas = if depth < params::spread_from() { 0 } else { params::glance_sigmas() };
+        if let Some(bound) = probcut.and_then(|it| it.at_a_glance(node.estimate, extra_sigmas)) {
             Counter::FutilityCuts.add();
             return Ok(bound);
         }
