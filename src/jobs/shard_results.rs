@@ -38,7 +38,9 @@ pub(crate) fn read_shard_results<T: DeserializeOwned>(
                     Err(format!("it has version {found}, and this release reads version {version}"))
                 }
                 (_, Ok(result)) => take(result),
-                (Ok(_), Err(_)) => Err("it is a result of another kind".into()),
+                (Ok(_), Err(cause)) => Err(format!(
+                    "it is no result of this work ({cause}); remove it, or choose another folder"
+                )),
                 (Err(_), Err(_)) => {
                     notice(format_args!("note: {} is damaged, and is passed over", place()));
                     Ok(())

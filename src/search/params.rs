@@ -153,8 +153,10 @@ params! {
 
     /// The last midgame search before a search to the end stops this many moves short of it.
     midgame_stops_short: u8 = 12, 2..=24;
-    /// On a clock the search to the end may never finish, so the midgame search goes further.
-    timed_midgame_stops_short: u8 = 6, 2..=24;
+    /// On a clock the search to the end may never finish, so the midgame search goes further. Nearer
+    /// the end it would only delay the solve, so it loses two moves for each empty, down to none here.
+    timed_midgame_stops_short: u8 = 4, 2..=24;
+    timed_midgame_from: u8 = 14, 0..=24;
     /// On a clock, the search deepens by two moves at a time from this depth of the root's
     /// children. The last depth is searched whether or not it is in stride.
     first_stride: u8 = 5, 1..=30;
@@ -164,11 +166,9 @@ params! {
     pass87_from: u8 = 27, 12..=40;
     pass95_from: u8 = 19, 12..=40;
     pass99_from: u8 = 26, 12..=40;
-    /// On a clock any pass may be the last, so each is worth having for its own sake.
-    timed_pass74_from: u8 = 14, 12..=64;
-    timed_pass87_from: u8 = 16, 12..=64;
-    timed_pass95_from: u8 = 17, 12..=64;
-    timed_pass99_from: u8 = 18, 12..=64;
+    /// On a clock, that deep midgame search chooses better than the first two passes would.
+    timed_pass95_from: u8 = 19, 12..=40;
+    timed_pass99_from: u8 = 23, 12..=40;
     /// Smaller work than a solve of this many empties is over before another thread could start.
     split_from: u8 = 12, 9..=24;
     /// A midgame search counts as a solve of this many more empties than its depth.

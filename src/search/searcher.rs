@@ -1,6 +1,6 @@
 //! The search's tables, and the threads that fill them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::bound::Discs;
 use super::doubt::Doubt;
@@ -30,8 +30,7 @@ pub(crate) struct Searcher {
     rules: Option<Rules>,
     thread_data: Vec<ThreadData>,
     stacks: Vec<SplitStack>,
-    /// Started by the first search.
-    helpers: OnceLock<HelperPool>,
+    helpers: HelperPool,
     pub(super) is_simulated: bool,
 }
 
@@ -42,6 +41,8 @@ impl Searcher {
         threads: usize,
         table_mib: usize,
     ) -> Result<Self, OutOfMemory> {
+        let helpers = HelperPool::start(threads.saturating_sub(1));
+        let threads = 1 + helpers.count();
         Ok(Self {
             cpu,
             probcut: ProbCutTable::new(&weights),
@@ -50,11 +51,9 @@ impl Searcher {
             weights,
             table: TranspositionTable::new(table_mib)?,
             rules: None,
-            thread_data: (0..threads.max(1))
-                .map(|_| ThreadData::new())
-                .collect::<Result<_, _>>()?,
-            stacks: (0..threads.max(1)).map(|_| SplitStack::default()).collect(),
-            helpers: OnceLock::new(),
+            thread_data: (0..threads).map(|_| ThreadData::new()).collect::<Result<_, _>>()?,
+            stacks: (0..threads).map(|_| SplitStack::default()).collect(),
+            helpers,
             is_simulated: cfg!(feature = "simulate"),
         })
     }
@@ -187,8 +186,7 @@ impl Searcher {
             let mut worker = Worker::new(variant, context, &mut own[0], 0, run_task);
             Root::new(&mut worker, board, plan).deepen(plan, start_helpers, observer)
         };
-        let mut report = match &self.helpers.get_or_init(|| HelperPool::start(others.len())).threads
-        {
+        let mut report = match &self.helpers.threads {
             None => deepen(&mut || ()),
             Some(helpers) => helpers.in_place_scope(|scope| {
                 let mut others = Some(others);

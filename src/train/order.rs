@@ -176,6 +176,8 @@ fn add_gradient(trials: &[Trial], weights: &[f32; TRAITS], gradient: &mut [f32; 
 
 #[cfg(test)]
 mod tests {
+    use rand::Rng;
+
     use super::*;
     use crate::board::testing::seeded;
 

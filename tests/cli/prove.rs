@@ -110,6 +110,29 @@ fn another_problem_and_its_results_are_refused() {
 }
 
 #[test]
+fn impossible_bounds_and_a_lost_batch_are_errors_and_a_lost_plan_loses_no_result() {
+    let proofs = Proofs::new();
+    proofs.plan("--size 4 --out proof");
+    let score = proofs.conclude("proof")["score"].clone();
+    let results = proofs.read("proof/results-1-of-3.jsonl");
+    for (lower, upper, cause) in
+        [(9, 10, "odd bound"), (4, 2, "contradict"), (-200, 0, "no result")]
+    {
+        let mut line: Value = serde_json::from_str(results.lines().next().unwrap()).unwrap();
+        (line["lower"], line["upper"]) = (lower.into(), upper.into());
+        proofs.write("proof/results-0.jsonl", &format!("{line}\n"));
+        proofs.run("prove --out proof").assert_fails(1, cause);
+    }
+    let remove = |name| fs::remove_file(proofs.0.path().join("proof").join(name)).unwrap();
+    ["results-0.jsonl", "batch.jsonl"].into_iter().for_each(remove);
+    proofs.run("prove --out proof --shard 1/1").assert_fails(1, "holds no batch");
+    remove("proof.json");
+    proofs.plan("--size 4 --out proof");
+    assert_eq!(proofs.conclude("proof")["score"], score);
+    assert!(proofs.read("proof/results-1-of-3.jsonl").starts_with(&results));
+}
+
+#[test]
 fn a_folder_of_version_1_still_opens() {
     let proofs = Proofs::new();
     fs::create_dir(proofs.0.path().join("proof")).unwrap();

@@ -209,7 +209,7 @@ impl<V: Variant> Worker<'_, V> {
         let mut children = Children::new();
         self.order((node, node.moves), depth, None, &mut children);
         bring_forward(&mut children, table.probe(node.board).and_then(Entry::best));
-        let (score, _) = self.best_of(&mut children, window, depth)?;
+        let (score, _) = self.best_of(&mut children, window, (depth, true))?;
         table.store(
             node.board,
             Entry::new(Draft::midgame(depth), window, score, children[0].square),
@@ -218,16 +218,17 @@ impl<V: Variant> Worker<'_, V> {
     }
 
     /// The best score among `children`, and the nodes that the first of them took. A move goes to the
-    /// front as soon as it has been shown to be better than the one there.
+    /// front as soon as it has been shown to be better than the one there. If others
+    /// `may_speculate` on the later moves meanwhile, their nodes count as the first's.
     pub(in crate::search) fn best_of(
         &mut self,
         children: &mut [Node],
         (alpha, beta): (Score, Score),
-        depth: u8,
+        (depth, may_speculate): (u8, bool),
     ) -> Result<(Score, u64), Stopped> {
         let before = self.all_nodes();
         let reach = (beta - alpha).units() * params::speculation_percent() / 100;
-        let others = if alpha > -Score::MAX { &children[1..] } else { &[] };
+        let others = if may_speculate && alpha > -Score::MAX { &children[1..] } else { &[] };
         let mut best = -self.with_speculation(
             (others, alpha + Score::from_units(reach), ToDepth(depth - 1).task()),
             |worker| worker.pv_search(&children[0], (-beta, -alpha), depth - 1),

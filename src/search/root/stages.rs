@@ -16,7 +16,7 @@ pub(in crate::search) fn stages(
     let preparation = match (selective, is_timed) {
         (true, true) => empties
             .saturating_sub(params::timed_midgame_stops_short())
-            .min((2 * empties).saturating_sub(0)),
+            .min(2 * empties.saturating_sub(params::timed_midgame_from())),
         (true, false) => empties.saturating_sub(params::midgame_stops_short()),
         (false, true) => empties.saturating_sub(8),
         (false, false) => empties.saturating_sub(8) / 2,
@@ -24,12 +24,7 @@ pub(in crate::search) fn stages(
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
     let pays_from = if is_timed {
-        [
-            params::timed_pass74_from(),
-            params::timed_pass87_from(),
-            params::timed_pass95_from(),
-            params::timed_pass99_from(),
-        ]
+        [u8::MAX, u8::MAX, params::timed_pass95_from(), params::timed_pass99_from()]
     } else {
         [params::pass74_from(), params::pass87_from(), params::pass95_from(), params::pass99_from()]
     };
@@ -70,9 +65,8 @@ mod tests {
         assert_eq!(depths(&Plan::to_depth(10), 40), [2, 3, 4, 5, 6, 7, 8, 9, 10]);
         assert_eq!(depths(&timed, 40), [2, 3, 4, 5, 7, 9, 10]);
         assert_eq!(depths(&timed, 41), [2, 3, 4, 5, 6, 8, 10]);
-        assert_eq!(
-            depths(&Plan { time: timed.time, ..Plan::SOLVE }, 18),
-            [2, 3, 4, 5, 7, 9, 11, 12]
-        );
+        let solve = Plan { time: timed.time, ..Plan::SOLVE };
+        assert_eq!(depths(&solve, 18), [2, 3, 4, 5, 7, 8]);
+        assert_eq!(depths(&solve, 30).last(), Some(&26));
     }
 }

@@ -22,7 +22,8 @@ impl<V: Variant> Worker<'_, V> {
         let (mut alpha, mut beta) = (guess - reach, guess + reach);
         loop {
             let window = (alpha.max(-Score::INFINITY), beta.min(Score::INFINITY));
-            let (score, first_nodes) = self.best_of(children, window, depth)?;
+            // The time manager needs the leader's true share of the nodes.
+            let (score, first_nodes) = self.best_of(children, window, (depth, false))?;
             leader_nodes += first_nodes;
             reach = (reach + reach).min(Score::INFINITY + Score::INFINITY);
             if score <= window.0 {

@@ -11,12 +11,23 @@ pub(in crate::search) struct HelperPool {
 }
 
 impl HelperPool {
+    /// A system that limits its threads gets asked for fewer.
     pub(in crate::search) fn start(count: usize) -> Self {
-        let builder = ThreadPoolBuilder::new().num_threads(count).thread_name(|_| "search".into());
-        Self {
-            threads: (count > 0).then(|| builder.build().ok()).flatten(),
-            process: process::id(),
-        }
+        let threads = (0..usize::BITS)
+            .map(|halvings| count >> halvings)
+            .take_while(|&count| count > 0)
+            .find_map(|count| {
+                ThreadPoolBuilder::new()
+                    .num_threads(count)
+                    .thread_name(|_| "search".into())
+                    .build()
+                    .ok()
+            });
+        Self { threads, process: process::id() }
+    }
+
+    pub(in crate::search) fn count(&self) -> usize {
+        self.threads.as_ref().map_or(0, ThreadPool::current_num_threads)
     }
 }
 

@@ -124,6 +124,10 @@ impl ProofFolder {
         write().map_err(FolderError::of("write", &path))
     }
 
+    pub(super) fn has_batch(&self) -> bool {
+        self.path.join(LAYOUT.journal).exists()
+    }
+
     pub(super) fn batch(&self, root: &Position) -> Result<Vec<Task>, FolderError> {
         let mut tasks = Vec::new();
         self.files.read_journal(|line: Line<Window>| {
@@ -148,6 +152,8 @@ impl ProofFolder {
             total = total.saturating_add(nodes);
             if position.empties() != plan.empties {
                 Err("it is a result of a proof with other --empties".into())
+            } else if !position.rules().set.no_pass && (lower | upper) % 2 != 0 {
+                Err("it has an odd bound, though every score is even".into())
             } else if known.lower > known.upper {
                 Err("its bounds contradict each other, or an earlier result".into())
             } else {

@@ -168,7 +168,10 @@ pub(crate) fn work(
     settings: Settings,
 ) -> Result<(usize, u64), ProveError> {
     let folder = ProofFolder::new(out);
-    let plan = problem.stored(&folder)?.ok_or_else(|| ProveError::NoBatch(folder.files.name()))?;
+    let plan = problem
+        .stored(&folder)?
+        .filter(|_| folder.has_batch())
+        .ok_or_else(|| ProveError::NoBatch(folder.files.name()))?;
     let (results, _) = folder.results(&plan)?;
     let is_due = |(task, number): &(Task, u64)| {
         let known = results.get(&task.position);
