@@ -125,8 +125,8 @@ fn a_saved_file_reads_back_and_a_bad_one_is_refused_with_its_name_and_cause() {
         (good[..good.len() - 1].to_vec(), "cut short"),
         ([&good[..], b"\n"].concat(), "checksum"),
         (
-            [&good[..16], &[3], &good[17..]].concat(),
-            "version 3, and this Outflank reads up to version 2",
+            [&good[..16], &[4], &good[17..]].concat(),
+            "version 4, and this Outflank reads up to version 3",
         ),
         (changed(27), "cut short"),
         (changed(100_000), "checksum"),

@@ -164,7 +164,7 @@ fn shards_and_kept_measurements_give_the_weights_of_a_single_run() {
         let weights = |name: &str| contents(&folder, &format!("{step}-{name}"));
         assert!(weights("alone") == weights("shared"));
         run(&format!("{kept} --log {step}-kept/results-1-of-2.jsonl --force"))
-            .assert_fails(2, "reads");
+            .assert_fails(2, "is an input");
     }
     let validate =
         |args: &str| run_in(&folder, &format!("train validate set.obf --keep kept {args}"));

@@ -233,11 +233,19 @@ mod tests {
                     let score = plain_score(&position);
                     let bounds = tree.results.entry(position).or_insert(Bounds::unknown(&position));
                     assert!(position.empties() == empties && !bounds.answer(alpha, beta));
+                    // The weakest bounds that a score could meet.
+                    let odd = i32::from(!rules.set.no_pass);
                     if rng.random_bool(0.8) {
-                        bounds.lower =
-                            bounds.lower.max(if score > alpha { score.min(beta) } else { -64 });
-                        bounds.upper =
-                            bounds.upper.min(if score < beta { score.max(alpha) } else { 64 });
+                        bounds.lower = bounds.lower.max(if score > alpha {
+                            score.min(beta + (beta & odd))
+                        } else {
+                            -64
+                        });
+                        bounds.upper = bounds.upper.min(if score < beta {
+                            score.max(alpha - (alpha & odd))
+                        } else {
+                            64
+                        });
                     }
                 }
             }
