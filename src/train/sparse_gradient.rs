@@ -71,8 +71,10 @@ impl SparseGradient {
     ) {
         let decay = 1.0 - rate * WEIGHT_DECAY;
         for place in 1..=usize::from(std::mem::take(&mut self.used)) {
-            let ((row, uses), sum) =
-                (std::mem::take(&mut self.rows[place]), &std::mem::take(&mut self.sums[place]));
+            let ((row, uses), sum) = (
+                std::mem::take(&mut self.rows[place]),
+                &std::mem::replace(&mut self.sums[place], [0.0; ROW_WIDTH]),
+            );
             if let Some(&(later, _)) = self.rows.get(place + 16) {
                 prefetch_row(&table[usize::from(later)]);
             }
