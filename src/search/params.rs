@@ -173,6 +173,8 @@ params! {
     split_from: u8 = 12, 9..=24;
     /// A midgame search counts as a solve of this many more empties than its depth.
     size_above_depth: u8 = 6, 0..=12;
+    /// Fewer threads than this lose more than they gain by midgame work that may not be needed.
+    speculation_threads: usize = 4, 2..=64;
     /// Work that may not be needed is taken as if it had this many empties less.
     speculation_penalty: u8 = 6, 0..=64;
     /// Before the first move's score is known, the others are tested this far up the window.

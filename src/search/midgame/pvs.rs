@@ -103,7 +103,7 @@ impl<V: Variant> Worker<'_, V> {
         let search = ToDepth(depth - 1);
         let mut result = NodeResult::NONE;
         let best = known.and_then(Entry::best);
-        let likely_to_fail = self.can_split(search.task())
+        let likely_to_fail = self.can_speculate(search.task())
             && !known.and_then(|entry| entry.was_above(alpha)).unwrap_or(node.estimate > alpha);
         if let Some(square) = best.filter(|_| !likely_to_fail) {
             let child = self.one_child(node, square, depth);

@@ -120,8 +120,8 @@ impl<'a> SearchShared<'a> {
     }
 
     #[inline(always)]
-    pub(in crate::search) fn has_helpers(&self) -> bool {
-        self.stacks.len() > 1
+    pub(in crate::search) fn thread_count(&self) -> usize {
+        self.stacks.len()
     }
 
     pub(in crate::search) fn status(&self, thread: usize) -> &ThreadStatus {

@@ -16,6 +16,7 @@ use crate::eval::Score;
 use crate::search::bound::Bound;
 use crate::search::counters::Counter;
 use crate::search::node::Node;
+use crate::search::params;
 
 /// A way to search each child of a node.
 pub(in crate::search) trait ChildSearch: Copy {
@@ -36,9 +37,14 @@ pub(in crate::search) trait ChildSearch: Copy {
 impl<'a, V: Variant> Worker<'a, V> {
     #[inline(always)]
     pub(in crate::search) fn can_split(&self, task: Task) -> bool {
-        self.context.shared.has_helpers()
+        self.context.shared.thread_count() > 1
             && task.is_worth_splitting()
             && self.owned < SPLITS_PER_THREAD
+    }
+
+    #[inline(always)]
+    pub(in crate::search) fn can_speculate(&self, task: Task) -> bool {
+        self.context.shared.thread_count() >= params::speculation_threads() && self.can_split(task)
     }
 
     /// Goes on from `result` through `children` until one scores above `alpha`. If all are
@@ -89,7 +95,7 @@ impl<'a, V: Variant> Worker<'a, V> {
         (children, alpha, task): (&[Node], Score, Task),
         own_work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        if children.is_empty() || !self.can_split(task) {
+        if children.is_empty() || !self.can_speculate(task) {
             return own_work(self);
         }
         let (shared, id) = (self.context.shared, self.open_split(children, alpha, task, None));
