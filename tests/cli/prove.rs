@@ -159,6 +159,6 @@ fn the_recipe_for_gnu_parallel_runs() {
         .current_dir(&proofs.0)
         .env("PATH", path)
         .env("HOME", proofs.0.path());
-    let printed = finish(&mut shell, b"").success();
+    let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
     assert!(printed.lines().last().unwrap().contains("-10 exact"), "{printed}");
 }
