@@ -6,7 +6,7 @@ use bytemuck::cast;
 
 use super::lanes::Lanes;
 use super::rays::rays;
-use super::{BLOCK, Bitboard, Block, Bytes, CEILING, Kernel, Portable};
+use super::{BLOCK, Bitboard, Block, Bytes, CEILING, Kernel};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Neon(());
