@@ -228,8 +228,7 @@ impl Position {
 
     /// From a1 to h8. It is only [`Move::PASS`] if that is forced, and empty if the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
-        let placings = squares(self.0.moves()).map(|square| Move(board::Move::Place(square)));
-        placings.chain(self.0.must_pass().then_some(Move::PASS)).collect()
+        self.0.legal_moves().map(Move).collect()
     }
 
     /// The position after a move.

@@ -110,6 +110,11 @@ impl Position {
         self.moves() == 0 && self.rules.passes(self.board)
     }
 
+    /// The squares in order, or else the pass. None once the game is over.
+    pub(crate) fn legal_moves(&self) -> impl Iterator<Item = Move> + use<> {
+        squares(self.moves()).map(Move::Place).chain(self.must_pass().then_some(Move::Pass))
+    }
+
     pub(crate) fn is_over(&self) -> bool {
         self.moves() == 0 && !self.rules.passes(self.board)
     }

@@ -127,6 +127,11 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
+    /// Scores are even where the winner takes the empty squares.
+    pub(crate) fn score_step(self) -> i32 {
+        if self.set.no_pass { 1 } else { 2 }
+    }
+
     pub(crate) const STANDARD: Self = Self::standard(Size::Eight);
 
     #[inline(always)]

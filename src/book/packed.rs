@@ -12,7 +12,7 @@ use super::entry::{Continuation, Entry, canonical};
 use super::error::Fault;
 use super::value::Value;
 use super::{Book, BookError, Tree};
-use crate::board::{Board, Move, Position, Rules, squares};
+use crate::board::{Board, Position, Rules};
 use crate::eval::{DISC, Score};
 use crate::game::MAX_LEVEL;
 use crate::store::FileHeader;
@@ -46,16 +46,12 @@ fn hash(board: Board) -> (usize, Key) {
     ((hash >> (u64::BITS - BUCKET_BITS)) as usize, key)
 }
 
-fn legal_moves(position: &Position) -> impl Iterator<Item = Move> + use<> {
-    squares(position.moves()).map(Move::Place).chain(position.must_pass().then_some(Move::Pass))
-}
-
 /// Visits the [`canonical`] positions that the start leads to without leaving the book.
 fn walk<E>(mut is_in_book: impl FnMut(Position) -> Result<bool, E>) -> Result<(), E> {
     let (mut pending, mut seen) = (vec![Position::start(Rules::STANDARD)], HashSet::new());
     while let Some(position) = pending.pop().as_ref().map(canonical) {
         if seen.insert(position.board()) && is_in_book(position)? {
-            pending.extend(legal_moves(&position).filter_map(|played| position.play(played).ok()));
+            pending.extend(position.legal_moves().filter_map(|played| position.play(played).ok()));
         }
     }
     Ok(())
@@ -117,7 +113,7 @@ fn decode(body: &[u8], position: &Position) -> Option<Entry> {
     let (&[level, low, high], mut rest) = body.split_first_chunk::<3>()?;
     let (level, exact, best) = (level & !HIGH_BIT, level & HIGH_BIT != 0, units(low, high));
     let mut scores = Vec::new();
-    for played in legal_moves(position) {
+    for played in position.legal_moves() {
         let code = match *rest.split_off_first()? {
             small @ ..HIGH_BIT => i32::from(small),
             high => i32::from(u16::from_be_bytes([high & !HIGH_BIT, *rest.split_off_first()?])),
@@ -159,7 +155,7 @@ fn encode(entry: &Entry, position: &Position) -> Vec<u8> {
     let mut body = vec![entry.level | if entry.exact { HIGH_BIT } else { 0 }];
     body.extend((best as i16).to_le_bytes());
     let mut values = Vec::new();
-    for (played, place) in legal_moves(position).zip(0..) {
+    for (played, place) in position.legal_moves().zip(0..) {
         let listed = entry.moves.iter().find(|each| each.played == played);
         let code = listed.and_then(|each| each.searched).map_or(0, |it| 1 + steps(best, it));
         match (code as u16).to_be_bytes() {

@@ -12,7 +12,7 @@ use super::error::{BookError, Fault};
 use super::lookup::open_own;
 use super::value::Value;
 use super::{Book, own};
-use crate::board::{Board, Move, Position, Rules, squares};
+use crate::board::{Board, Move, Position, Rules};
 use crate::eval::Score;
 use crate::store::{Replacement, lock};
 
@@ -71,8 +71,8 @@ impl Tree {
         let mut depths = HashMap::with_capacity(positions.len());
         for position in positions {
             let entry = &self.entries[&position.board()];
-            let legal = squares(position.moves()).map(Move::Place).chain([Move::Pass]);
-            let (moves, behind): (_, Vec<_>) = legal
+            let (moves, behind): (_, Vec<_>) = position
+                .legal_moves()
                 .filter_map(|played| self.continuation(&position, entry, played, &depths))
                 .unzip();
             let entry = Entry { moves, ..*entry };

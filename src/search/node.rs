@@ -49,3 +49,10 @@ pub(super) fn sort(children: &mut [Node]) {
         children[place] = child;
     }
 }
+
+#[inline(always)]
+pub(super) fn bring_forward(children: &mut [Node], square: Option<Square>) {
+    if let Some(place) = children.iter().position(|child| Some(child.square) == square) {
+        children[..=place].rotate_right(1);
+    }
+}

@@ -1,11 +1,11 @@
 //! Principal variation search.
 
 use super::pruning::{ProbCut, late_move_reduction};
-use crate::board::{Square, Variant};
+use crate::board::Variant;
 use crate::eval::Score;
 use crate::kernel::enter;
 use crate::search::counters::Counter;
-use crate::search::node::{Children, Node};
+use crate::search::node::{Children, Node, bring_forward};
 use crate::search::params;
 use crate::search::tables::{Draft, Entry};
 use crate::search::threads::{ChildSearch, NodeResult, Stopped, Task, Worker};
@@ -255,12 +255,5 @@ impl<V: Variant> Worker<'_, V> {
             rest.retain(|child| child.square.bit() & (result.failed | result.best.bit()) == 0);
         }
         Ok((best, first_nodes))
-    }
-}
-
-#[inline(always)]
-fn bring_forward(children: &mut [Node], square: Option<Square>) {
-    if let Some(place) = children.iter().position(|child| Some(child.square) == square) {
-        children[..=place].rotate_right(1);
     }
 }

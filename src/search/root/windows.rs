@@ -4,7 +4,7 @@ use crate::board::Variant;
 use crate::eval::Score;
 use crate::search::bound::Discs;
 use crate::search::counters::Counter;
-use crate::search::node::Node;
+use crate::search::node::{Node, bring_forward};
 use crate::search::params;
 use crate::search::solver::ToTheEnd;
 use crate::search::threads::{NodeResult, Stopped, Worker};
@@ -46,7 +46,7 @@ impl<V: Variant> Worker<'_, V> {
         (floor, ceiling): (Discs, Discs),
         search: ToTheEnd,
     ) -> Result<Discs, Stopped> {
-        let step = if self.variant.rules().set.no_pass { 1 } else { 2 };
+        let step = self.variant.rules().score_step();
         let mut guess = Discs(Score::from_units(guess.units() / step).rounded() * step);
         let mut lower = -Discs::MAX - step;
         let floor = floor.clamp(-Discs::MAX - 1, Discs::MAX - 1);
@@ -57,8 +57,7 @@ impl<V: Variant> Worker<'_, V> {
             let alpha = guess.clamp(least, most).clamp(lower + step, upper) - 1;
             let result = self.test_all(children, alpha, (search, false), NodeResult::NONE)?;
             if result.score > alpha {
-                let best = children.iter().position(|child| child.square == result.best);
-                children[..=best.unwrap_or(0)].rotate_right(1);
+                bring_forward(children, Some(result.best));
                 lower = result.score;
             } else {
                 upper = result.score.min(alpha + 1 - step);

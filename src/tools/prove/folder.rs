@@ -152,7 +152,7 @@ impl ProofFolder {
             total = total.saturating_add(nodes);
             if position.empties() != plan.empties {
                 Err("it is a result of a proof with other --empties".into())
-            } else if !position.rules().set.no_pass && (lower | upper) % 2 != 0 {
+            } else if i32::from(lower | upper) % position.rules().score_step() != 0 {
                 Err("it has an odd bound, though every score is even".into())
             } else if known.lower > known.upper {
                 Err("its bounds contradict each other, or an earlier result".into())

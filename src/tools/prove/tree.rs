@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::board::{Move, Position, squares};
+use crate::board::{Move, Position};
 use crate::book::canonical;
 
 /// The least and the most that a position can score.
@@ -90,7 +90,7 @@ impl ProofTree {
         guess: &mut i32,
         estimate: &mut dyn FnMut(&Position, i32) -> Result<Estimate, E>,
     ) -> Result<Vec<Task>, E> {
-        let (root, step) = (self.root, if self.root.rules().set.no_pass { 1 } else { 2 });
+        let (root, step) = (self.root, self.root.rules().score_step());
         loop {
             let (Bounds { lower, upper }, _) = self.proved();
             if lower >= upper {
@@ -118,7 +118,7 @@ impl ProofTree {
 }
 
 fn children(position: &Position) -> Vec<(Move, Position)> {
-    let moves = squares(position.moves()).map(Move::Place).chain([Move::Pass]);
+    let moves = position.legal_moves();
     moves.filter_map(|played| Some((played, canonical(&position.play(played).ok()?)))).collect()
 }
 
