@@ -17,7 +17,7 @@ use crate::tools::convert::{ConvertError, Tally, convert};
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Games or positions in any format, or folders of them; - is standard input
+    /// Games or positions in any format, or folders of GGF, PGN, SGF and WTHOR files; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 

@@ -11,6 +11,7 @@ use same_file::Handle;
 
 use super::Failure;
 use crate::record::match_folder::{GAMES, PLAN};
+use crate::record::{GAME_ENDINGS, files_ending_in};
 use crate::store::{destination, is_open_stream};
 use crate::text::printable_path;
 
@@ -122,19 +123,12 @@ impl Files {
 
 /// The files that reading `input` may open.
 fn files_of(input: &Path) -> Vec<PathBuf> {
-    let with_ending = |folder: &Path, endings: &[&str]| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        let has_one = |path: &PathBuf| {
-            endings
-                .iter()
-                .any(|ending| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending)))
-        };
-        Vec::from_iter(entries.map(|entry| entry.path()).filter(has_one))
-    };
+    const NAME_ENDINGS: [&str; 2] = ["jou", "trn"];
     let mut files = vec![input.into(), input.join(PLAN), input.join(GAMES)];
-    files.extend(with_ending(input, &["games", "ggf"]));
+    files.extend(files_ending_in(input, &[&GAME_ENDINGS[..], &NAME_ENDINGS, &["games"]].concat()));
     if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wtb")) {
-        files.extend(with_ending(&Path::new(".").join(input).with_file_name(""), &["jou", "trn"]));
+        let folder = Path::new(".").join(input).with_file_name("");
+        files.extend(files_ending_in(&folder, &NAME_ENDINGS));
     }
     files
 }

@@ -18,7 +18,7 @@ use crate::eval::Weights;
 use crate::game::{Game, MAX_LEVEL};
 use crate::jobs::notice;
 use crate::kernel::Cpu;
-use crate::record::{ReadError, Reader, parse_line};
+use crate::record::{ReadError, Reader, left_out_of, parse_line};
 
 /// Each may stand before or after the subcommand.
 #[derive(Clone, clap::Args)]
@@ -215,6 +215,7 @@ impl Options {
         if let Some(note) = reader.note() {
             NOTED.call_once(|| notice(format_args!("note: {note}")));
         }
+        left_out_of(path).inspect(|note| notice(format_args!("note: {note}")));
         Ok(reader)
     }
 

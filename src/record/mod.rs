@@ -8,6 +8,7 @@
 mod brackets;
 mod decode;
 mod error;
+mod game_folder;
 pub(crate) mod ggf;
 mod json;
 pub(crate) mod kinds;
@@ -36,6 +37,7 @@ mod window;
 mod wthor;
 
 pub(crate) use error::{BadRecord, RecordError};
+pub(crate) use game_folder::{GAME_ENDINGS, files_ending_in, left_out_of};
 pub(crate) use line::{parse_line, parse_line_record};
 pub(crate) use obf::{KnownScore, known_scores};
 pub(crate) use output::Output;

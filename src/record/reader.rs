@@ -1,13 +1,14 @@
 //! The records of a file, one at a time and in bounded memory, whatever its format.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs::Encoding;
 
 use super::decode::Decoder;
+use super::game_folder::game_files;
 use super::stream::{Found, Stream};
 use super::window::{Pace, Window};
 use super::wthor::{self, Archive, Header};
@@ -92,13 +93,13 @@ impl Reader {
         Self::open_file(path, size, set)
     }
 
-    /// Opens a file, a match folder or a folder of GGF files, whatever its name.
+    /// Opens a file, a match folder or a folder of games, whatever its name.
     pub(crate) fn open_file(
         path: &Path,
         size: Option<Size>,
         set: RuleSet,
     ) -> Result<Self, ReadError> {
-        let mut later = ggf_files(path);
+        let mut later = Vec::from_iter(game_files(path).into_iter().rev());
         if let Some(first) = later.pop() {
             return Ok(Self { later, ..Self::open_file(&first, size, set)? });
         }
@@ -214,18 +215,6 @@ impl Iterator for Reader {
             }
         })
     }
-}
-
-/// Those of a folder that is not a match's, the last by name first.
-fn ggf_files(folder: &Path) -> Vec<PathBuf> {
-    if folder.join(match_folder::GAMES).exists() {
-        return Vec::new();
-    }
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_ggf = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("ggf"));
-    let mut files = Vec::from_iter(paths.filter(is_ggf).filter(|path| path.is_file()));
-    files.sort_by(|first, second| second.cmp(first));
-    files
 }
 
 /// Reads no more than it must, since the shortest line is all that a pipe may hold.

@@ -125,7 +125,7 @@ fn standard_input_is_never_replaced() {
 }
 
 #[test]
-fn several_files_and_a_folder_of_ggf_become_one_table() {
+fn several_files_and_a_folder_become_one_table() {
     let folder = TempDir::new().unwrap();
     let write = |name, text: &str| fs::write(folder.path().join(name), text).unwrap();
     fs::create_dir(folder.path().join("ggs")).unwrap();
@@ -138,6 +138,13 @@ fn several_files_and_a_folder_of_ggf_become_one_table() {
         "black,white,event,round,date,result,margin,ending,komi,dealt,start,moves\n\
          '=1+1,\"Lee, Ann\",,,,0-1,,,,,,f5\n,,,,,*,,,,,,c4\n,,,,,*,,,,,,d3\n"
     );
+    write("ggs/0.PGN", &piped("f5", "pgn"));
+    write("ggs/1.sgf", &piped("e6", "sgf"));
+    write("ggs/more.txt", "f5d6");
+    let mixed = run_in(&folder, "convert a.pgn ggs --to transcript", "");
+    assert!(mixed.stderr.contains("more.txt: a folder stands for"), "{mixed:?}");
+    assert_eq!(mixed.success(), "f5\nf5\nc4\ne6\nd3\n");
+    run_in(&folder, "convert ggs --to sgf --out ggs/1.sgf", "").assert_fails(2, "is an input");
     write("ggs/3.ggf", "(;GM[Othello]B[a1];)");
     run_in(&folder, "convert ggs --to csv", "").assert_fails(1, "3.ggf, game 1, line 1");
     run_in(&folder, "convert ggs --to ggf --out ggs/1.ggf", "").assert_fails(2, "is an input");

@@ -36,9 +36,9 @@ pub(crate) fn at(path: &Path) -> Folder {
 /// The games of a folder, unless its plan says that they were played under other rules.
 pub(super) fn open_games(folder: &Path, set: RuleSet) -> io::Result<File> {
     let games = File::open(folder.join(GAMES)).map_err(|cause| match cause.kind() {
-        io::ErrorKind::NotFound => {
-            io::Error::other(format!("it is a folder with no {GAMES} and no GGF file"))
-        }
+        io::ErrorKind::NotFound => io::Error::other(format!(
+            "it is a folder with no {GAMES} and no GGF, PGN, SGF or WTHOR file"
+        )),
         _ => cause,
     })?;
     match planned_rules(folder).filter(|&played| played != set) {
