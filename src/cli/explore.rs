@@ -18,7 +18,7 @@ const SUGGESTIONS: usize = 8;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// Games in any format, or folders of them; - is standard input
+    /// Games in any format, or folders of GGF, PGN, SGF and WTHOR files; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -57,6 +57,9 @@ impl Args {
 
 pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let Args { files, position, player, color, since, until } = args;
+    if since.zip(until).is_some_and(|(since, until)| since > until) {
+        return Err(Failure::usage("--since is later than --until"));
+    }
     let filter = Filter { player, color: color.map(Into::into), since, until };
     let mut tally = Tally::new(&options.game(position.as_deref())?, &filter);
     let mut unseen = filter.player.as_deref().map(UnseenPlayer::new);

@@ -83,6 +83,16 @@ fn games_are_picked_by_player_colour_and_year() {
     }
     run_with_input("explore - --since 2021", GAMES).assert_fails(0, "four-digit year: 1\n");
     run("explore - --color white").assert_fails(2, "--player");
+    run("explore - --since 1990 --until 1980").assert_fails(2, "--since is later");
+}
+
+#[test]
+fn an_accent_matches_however_it_is_stored() {
+    let games = "[Black \"Ren\u{e9}\"]\n1. f5 *\n\n[Black \"Rene\u{301}\"]\n1. f5 *\n";
+    for name in ["REN\u{c9}", "rene\u{301}"] {
+        let answer = run_with_input(&format!("explore - --json --player {name}"), games).success();
+        assert_eq!(counts(&json_lines(&answer)[0]), [("f5", 2)]);
+    }
 }
 
 #[test]

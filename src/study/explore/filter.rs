@@ -1,5 +1,7 @@
 //! Which games count.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::ArchivedGame;
 use crate::board::Color;
 
@@ -15,9 +17,9 @@ pub(crate) struct Filter {
     pub(crate) until: Option<u16>,
 }
 
-/// A name as it is compared.
+/// A name as it is compared. Some systems store an accent apart from its letter.
 pub(crate) fn folded(name: &str) -> String {
-    name.trim().to_lowercase()
+    name.trim().to_lowercase().nfc().collect()
 }
 
 impl Filter {
