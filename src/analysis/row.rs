@@ -201,8 +201,17 @@ impl Row {
         if played.certainty > Certainty::Estimate {
             played.depth = self.position.empties();
         }
-        let score = self.better_move(Some(played)).map_or(played.score, |(_, score)| score);
-        let less_sure = self.rival.map(|rival| rival.value);
+        let better = self.better_move(Some(played));
+        let score = better.map_or(played.score, |(_, score)| score);
+        let mut less_sure = self.rival.map(|rival| rival.value);
+        // A score that comes from a search of the later rows is not the book's.
+        if better.is_none() && played.certainty != Certainty::Book {
+            less_sure = less_sure.map(|rival| match (rival.certainty, played.certainty) {
+                (Certainty::Book, Certainty::Estimate) => played,
+                (Certainty::Book, _) => Value { certainty: Certainty::Estimate, ..rival },
+                _ => rival,
+            });
+        }
         // A searched row stays so, though the game comes back to the book.
         let bar = played.certainty.max(Certainty::Estimate);
         let less_sure = less_sure.filter(|rival| rival.certainty <= bar);
@@ -305,6 +314,20 @@ mod tests {
         row.record(Search::Check(8), &report("f4", -7, 8, Certainty::Estimate));
         assert_eq!(row.wanted_check(played), None);
         assert_eq!(row.value(Some(played)), Some(Value { depth: 8, ..estimate(-4) }));
+    }
+
+    #[test]
+    fn a_row_is_the_books_only_if_its_score_is() {
+        let mut row = second_move();
+        row.record(Search::Rival(None), &report("d6", 0, 26, Certainty::Book));
+        let source = |discs, certainty| {
+            let value = row.value(Some(Value { certainty, ..estimate(discs) })).unwrap();
+            (value.certainty, value.depth)
+        };
+        assert_eq!(source(-8, Certainty::Estimate), (Certainty::Book, 26));
+        assert_eq!(source(2, Certainty::Book), (Certainty::Book, 26));
+        assert_eq!(source(2, Certainty::Estimate), (Certainty::Estimate, 6));
+        assert_eq!(source(2, Certainty::Exact), (Certainty::Estimate, 26));
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub(crate) struct AnalysedMove {
     pub(crate) best: Text<Square>,
     pub(crate) score: Discs,
     pub(crate) loss: Discs,
-    /// Whether the built-in book took the place of its search.
+    /// Whether its score is the built-in book's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) book: bool,
     pub(crate) exact: bool,
