@@ -25,6 +25,11 @@ const MOST_WORK: Duration = Duration::from_secs(600);
 /// Choosing what to add walks the whole book, so each round adds this share of it at once.
 const SHARE_PER_ROUND: usize = 64;
 
+/// A round takes a line only one move further. So from this level on the share is halved whenever
+/// a search takes about twice as long, and the best lines get more rounds for the same overhead.
+const SMALLER_ROUNDS_FROM: u8 = 16;
+const LEVELS_PER_DOUBLING: u8 = 3;
+
 /// Fewer would leave the engines waiting for the slowest position of each round.
 const LEAST_PER_ENGINE: usize = 4;
 
@@ -105,7 +110,8 @@ impl BookBuilder {
         while !self.is_stopped() {
             let tree = &mut self.autosave.tree;
             tree.back_up();
-            let round = tree.len().min(growth.cover) / SHARE_PER_ROUND;
+            let halvings = self.level.saturating_sub(SMALLER_ROUNDS_FROM) / LEVELS_PER_DOUBLING;
+            let round = (tree.len().min(growth.cover) / SHARE_PER_ROUND) >> halvings;
             let round = round.max(LEAST_PER_ENGINE * self.engines.len());
             let round = round.min(growth.positions - self.bar.position() as usize);
             let next = Vec::from_iter(frontier(tree, growth, self.level).take(round));
