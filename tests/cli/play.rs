@@ -32,6 +32,12 @@ fn a_whole_game_ends_with_a_transcript_that_analyze_reads() {
 }
 
 #[test]
+fn the_command_for_the_transcript_names_other_rules() {
+    let screen = play("--rules edge-capture -l 1 --no-review", "f5\nquit\n");
+    assert!(screen.contains("\"outflank analyze --rules edge-capture\""), "{screen}");
+}
+
+#[test]
 fn hints_are_at_full_strength_and_survive_an_undo() {
     let screen = play(&format!("--skill 0 --position '{ENDING}'"), "hint\nc7\nUNDO\nhint\nundo\n");
     assert_eq!(screen.matches("Best: b7 +0, ").count(), 2, "{screen}");

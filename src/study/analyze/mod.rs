@@ -56,7 +56,7 @@ impl Analyzer {
         Ok(())
     }
 
-    fn dealt_in(&self, record: &Record) -> usize {
+    pub(super) fn dealt_in(&self, record: &Record) -> usize {
         self.dealt.unwrap_or(record.dealt).min(record.game().placings().count())
     }
 

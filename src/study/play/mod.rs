@@ -248,6 +248,12 @@ impl<W: Write> TerminalGame<W> {
         let assumed = Rules { size: Size::Eight, ..self.game.start().rules() };
         let transcript = format_transcript(&self.game, assumed);
         let dealt = if self.dealt > 0 { format!(" --dealt {}", self.dealt) } else { String::new() };
-        writeln!(self.output, "The transcript, for \"outflank analyze{dealt}\":\n{transcript}")
+        let set = assumed.set;
+        let rules =
+            if set == Rules::STANDARD.set { String::new() } else { format!(" --rules {set}") };
+        writeln!(
+            self.output,
+            "The transcript, for \"outflank analyze{rules}{dealt}\":\n{transcript}"
+        )
     }
 }

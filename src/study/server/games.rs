@@ -141,7 +141,9 @@ impl Games {
 
     pub(super) fn sgf(&self, number: u64) -> Result<String, GamesError> {
         self.with_game(number, |game| {
-            Output::Sgf.format(&game.job.record).unwrap_or_default() + "\n"
+            let mut record = game.job.record.clone();
+            record.dealt = self.analyzer.dealt_in(&record);
+            Output::Sgf.format(&record).unwrap_or_default() + "\n"
         })
     }
 

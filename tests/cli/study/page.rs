@@ -216,6 +216,16 @@ fn the_archive_stands_beside_the_scores() {
 
 #[test]
 #[ignore = "needs Chromium"]
+fn an_analysis_that_fails_says_why_in_place_of_the_verdict() {
+    let weights = concat!(env!("CARGO_MANIFEST_DIR"), "/weights/outflank.weights");
+    let study = Study::start(&format!("-l 2 --weights '{weights}'"));
+    let page = &mut study.page();
+    paste(page, "-----OX--XO----- X;d3d2");
+    page.wait_for_text("#verdict", "The game is not analysed: the weights are for --size 8");
+}
+
+#[test]
+#[ignore = "needs Chromium"]
 fn other_rules_are_played_and_scored() {
     let study = Study::start("--size 4 --rules no-pass -l 12");
     let page = &mut study.page();

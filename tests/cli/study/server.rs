@@ -207,6 +207,16 @@ fn a_saved_game_is_read_back_with_its_variations() {
 }
 
 #[test]
+fn a_saved_game_keeps_the_dealt_moves_and_a_komi_is_noted() {
+    let sgf = "(;GM[2]SZ[8]KM[2.5];B[fe];W[df];B[cc];W[dc])";
+    let study = Study::with_files("game --dealt 3", &[("game", sgf)]);
+    let saved = study.ask("GET", "games/1/sgf", "").1;
+    let again = Study::with_files("saved", &[("saved", &saved)]).games();
+    assert_eq!((&again[0]["dealt"], &again), (&json!(3), &study.games()));
+    assert!(again[0]["notes"][0].as_str().unwrap().contains("leave out the komi"), "{again:?}");
+}
+
+#[test]
 fn one_tab_does_not_erase_the_variations_of_another() {
     let study = Study::start("f5d6");
     for lines in [json!(["f5f6", "f5f4e3"]), json!(["f5d6c3"]), json!(["f5f6e6", "f5f4"])] {

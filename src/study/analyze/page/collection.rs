@@ -127,6 +127,8 @@ impl Collection {
         let notes = [
             (size != Rules::STANDARD.size).then(|| format!("The board is {size}×{size}.")),
             (set != RuleSet::default()).then(|| format!("The rules are {set}, not the standard.")),
+            (record.komi.filter(|&komi| komi != 0.0))
+                .map(|komi| format!("The scores leave out the komi of {komi}.")),
             (dealt == 1).then(|| "The first move was dealt, and costs nothing.".into()),
             (dealt > 1).then(|| format!("The first {dealt} moves were dealt, and cost nothing.")),
             (skipped > dealt)

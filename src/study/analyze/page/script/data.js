@@ -94,6 +94,12 @@ export const catalogue = embedded("index-data");
 export const reviews = new Map();
 
 /**
+ * Why the server could not analyse a game, by its number.
+ * @type {Map<number, string>}
+ */
+export const reviewFailures = new Map();
+
+/**
  * By the game's number and the line.
  * @type {Map<string, Position>}
  */

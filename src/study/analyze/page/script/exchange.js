@@ -75,7 +75,8 @@ async function copy(text) {
  * @param {Game} game
  */
 export async function save(game) {
-  await sendVariations(game);
+  // Another tab may have removed some that this one shows.
+  await sendVariations(game, game.variations);
   const text = await (await askInTurn(`games/${game.number}/sgf`)).text();
   const address = URL.createObjectURL(new Blob([text], { type: "application/x-go-sgf" }));
   const name = game.names.map((each) => each.replace(/[^\p{L}\p{N}]+/gu, "_").slice(0, 40));

@@ -122,7 +122,7 @@ function showAddress() {
   if (game !== last) {
     reviewStopper.abort();
     reviewStopper = new AbortController();
-    if (live && game) fetchReview(game, reviewStopper.signal).then(drawSoon, report);
+    if (live && game) fetchReview(game, reviewStopper.signal).catch(report).then(drawSoon);
   }
   if (!game) return showIndex(last);
   scrollTo(0, 0);

@@ -1,7 +1,7 @@
 // The game as a whole: its players, its graph, its verdict and its mistakes.
 
 import { openingAt } from "./archive.js";
-import { catalogue, positionAt, reviewOf } from "./data.js";
+import { catalogue, positionAt, reviewFailures, reviewOf } from "./data.js";
 import { byId, element, fill, setText } from "./dom.js";
 import { inFull, signed, TITLES } from "./format.js";
 import { discCount, SIDES } from "./rules.js";
@@ -127,6 +127,7 @@ export function drawReview({ game, path, from }) {
     drawMistakes(review, current);
   } else {
     fill(byId("graph"), []);
-    setText("verdict", "Analysing the game…");
+    const failure = reviewFailures.get(game.number);
+    setText("verdict", failure ? `The game is not analysed: ${failure}` : "Analysing the game…");
   }
 }

@@ -1,6 +1,6 @@
 // Requests to `outflank study`. Only the live page makes any.
 
-import { catalogue, reviewOf, reviews } from "./data.js";
+import { catalogue, reviewFailures, reviewOf, reviews } from "./data.js";
 import { tell } from "./dom.js";
 
 /** @import { Game, Index } from "./data.js" */
@@ -50,9 +50,10 @@ export function report(failure) {
 /**
  * The server keeps them for saving, and for when the page is loaded again.
  * @param {Game} game
+ * @param {string[]} lines
  */
-export function sendVariations({ number, variations }) {
-  const body = JSON.stringify(variations);
+export function sendVariations({ number }, lines) {
+  const body = JSON.stringify(lines);
   return askInTurn(`games/${number}/variations`, { method: "POST", body });
 }
 
@@ -82,6 +83,12 @@ export async function refreshCatalogue() {
  */
 export async function fetchReview(game, signal) {
   if (reviewOf(game) || !game.transcript) return;
-  const reply = await ask(`games/${game.number}/review`, { method: "POST", signal });
-  reviews.set(game.number, await reply.json());
+  reviewFailures.delete(game.number);
+  try {
+    const reply = await ask(`games/${game.number}/review`, { method: "POST", signal });
+    reviews.set(game.number, await reply.json());
+  } catch (failure) {
+    if (describe(failure)) reviewFailures.set(game.number, describe(failure));
+    throw failure;
+  }
 }

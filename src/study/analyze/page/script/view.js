@@ -77,7 +77,7 @@ function remember(game, path) {
   if ([transcript, ...variations].some((line) => line.startsWith(path))) return;
   const shorter = variations.findIndex((line) => path.startsWith(line));
   variations[shorter < 0 ? variations.length : shorter] = path;
-  if (live) sendVariations(game).catch(report);
+  if (live) sendVariations(game, [path]).catch(report);
 }
 
 /**
