@@ -17,6 +17,8 @@ use crate::tools::book::{BookBuilder, Growth, Listing, Summary, Tally, add_repli
 const DEFAULT_LEVEL: u8 = 16;
 const DEFAULT_VARIANT_LEVEL: u8 = 8;
 
+const DISCS_AT_THE_START: u32 = 4;
+
 /// Make an opening book, look into one, or export it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -131,6 +133,9 @@ struct Grow {
     /// Stop once the N most promising positions have the level, however many had it before
     #[arg(long, value_name = "N")]
     cover: Option<usize>,
+    /// End every line after move N of the game
+    #[arg(long, value_name = "N", value_parser = count_up_to(64))]
+    moves: Option<usize>,
     /// Extend the lines that people are likeliest to play: the good ones and the named openings
     #[arg(long)]
     likely: bool,
@@ -289,6 +294,7 @@ fn grow(args: &Grow, options: &Options) -> Result<(), Failure> {
         by_likelihood: args.likely,
         cover: args.cover.unwrap_or(usize::MAX),
         positions: args.positions.unwrap_or(usize::MAX),
+        most_discs: args.moves.map_or(u32::MAX, |moves| moves as u32 + DISCS_AT_THE_START),
     };
     let mut builder = BookBuilder::open(&args.book.path, tree, options.settings()?, args.time)?;
     let grown = builder.grow(&growth);

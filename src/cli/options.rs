@@ -1,8 +1,9 @@
 //! The options shared by the server and the tools.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use clap::value_parser;
@@ -211,11 +212,16 @@ impl Options {
     pub(super) fn reader(&self, path: &Path) -> Result<Reader, ReadError> {
         // A command may open a file twice, or open dozens from one folder.
         static NOTED: Once = Once::new();
+        static LEFT_OUT: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
         let reader = Reader::open(path, self.size, self.rule_set())?.with_encoding(self.encoding);
         if let Some(note) = reader.note() {
             NOTED.call_once(|| notice(format_args!("note: {note}")));
         }
-        left_out_of(path).inspect(|note| notice(format_args!("note: {note}")));
+        if let Some(note) = left_out_of(path)
+            && LEFT_OUT.lock().is_ok_and(|mut told| told.insert(note.clone()))
+        {
+            notice(format_args!("note: {note}"));
+        }
         Ok(reader)
     }
 

@@ -26,7 +26,9 @@ pub(crate) fn book_entry(
         let limits = Limits { level: Some(level), ..Limits::default() };
         engine.search(position, &Request::strict(limits, goal), monitor, progress)
     };
-    let entry = if level <= PLAIN_LEVEL || level::finish_at_level(level, position).is_some() {
+    let finish = level::finish_at_level(level, position);
+    // An exact entry promises that every score is proved.
+    let entry = if level <= PLAIN_LEVEL || finish == Some(Selectivity::EXACT) {
         let report = search(level, Goal::ALL_MOVES, &mut |_| ())?;
         Entry::new(level, report.certainty == Certainty::Exact, scores(&report))
     } else {
@@ -34,7 +36,7 @@ pub(crate) fn book_entry(
         let all = search(lower, Goal::ALL_MOVES, &mut |_| ())?;
         let mut before = Vec::new();
         let near = search(level, Goal::Within(Score::from_discs(NEAR)), &mut |report| {
-            if report.depth + 1 == level {
+            if finish.is_none() && report.depth + 1 == level {
                 before = scores(report).collect();
             }
         })?;

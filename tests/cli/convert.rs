@@ -144,6 +144,7 @@ fn several_files_and_a_folder_become_one_table() {
     let mixed = run_in(&folder, "convert a.pgn ggs --to transcript", "");
     assert!(mixed.stderr.contains("more.txt: a folder stands for"), "{mixed:?}");
     assert_eq!(mixed.success(), "f5\nf5\nc4\ne6\nd3\n");
+    assert_eq!(run_in(&folder, "analyze ggs -l 1", "").stderr.matches("more.txt").count(), 1);
     run_in(&folder, "convert ggs --to sgf --out ggs/1.sgf", "").assert_fails(2, "is an input");
     write("ggs/3.ggf", "(;GM[Othello]B[a1];)");
     run_in(&folder, "convert ggs --to csv", "").assert_fails(1, "3.ggf, game 1, line 1");

@@ -30,19 +30,22 @@ pub(crate) struct Growth {
     pub(crate) cover: usize,
     /// The most positions to value.
     pub(crate) positions: usize,
+    /// Positions with more discs are left out.
+    pub(crate) most_discs: u32,
 }
 
 /// The positions that `growth` wants and `tree` lacks at `level`, cheapest first. Its values must
 /// have been backed up.
 pub(super) fn frontier(tree: &Tree, growth: &Growth, level: u8) -> impl Iterator<Item = Position> {
-    let Growth { root, breadth, by_likelihood, cover, .. } = *growth;
+    let Growth { root, breadth, by_likelihood, cover, most_discs, .. } = *growth;
     let (rules, mut seen) = (root.rules(), HashSet::new());
     let mut lines = BinaryHeap::from([Reverse((0, canonical(&root).board()))]);
     std::iter::from_fn(move || {
         loop {
             let Reverse((cost, board)) = lines.pop().filter(|_| seen.len() < cover)?;
             let position = Position::new(board.player, board.opponent, Color::Black, rules);
-            if position.is_over() || !seen.insert(board) {
+            if position.is_over() || board.discs().count_ones() > most_discs || !seen.insert(board)
+            {
                 continue;
             }
             let Some(entry) = tree.get(&position) else { return Some(position) };
@@ -93,7 +96,14 @@ mod tests {
 
     fn from_f5() -> Growth {
         let (cover, positions) = (usize::MAX, usize::MAX);
-        Growth { root: after("f5"), breadth: 1.0, by_likelihood: false, cover, positions }
+        Growth {
+            root: after("f5"),
+            breadth: 1.0,
+            by_likelihood: false,
+            cover,
+            positions,
+            most_discs: 64,
+        }
     }
 
     fn add(tree: &mut Tree, moves: &str, scores: &[(&str, i32)]) {
@@ -127,6 +137,7 @@ mod tests {
             (4, Growth { by_likelihood: true, ..usual }, "f5d6c3 f5f6 f5f4 f5d6c6"),
             (5, usual, "f5 f5d6 f5d6c3 f5f6 f5d6c6 f5f4"),
             (4, Growth { cover: 3, ..usual }, "f5d6c3"),
+            (4, Growth { most_discs: 6, ..usual }, "f5f6 f5f4"),
         ] {
             let due = expected.split(' ').map(|moves| canonical(&after(moves)));
             assert!(frontier(&tree, &growth, level).eq(due), "{expected}");

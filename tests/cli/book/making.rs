@@ -63,6 +63,22 @@ fn a_book_grown_to_the_end_has_the_solved_score() {
 }
 
 #[test]
+fn lines_end_after_the_move_that_is_named() {
+    // But for reflections, there are 1, 3 and 14 positions after one, two and three moves.
+    let summary = Shelf::new().book("grow b -l 2 --moves 3");
+    assert_eq!((&summary["positions"], &summary["depth"]), (&19.into(), &3.into()));
+}
+
+#[test]
+fn a_selective_search_to_the_end_scores_every_move_and_proves_none() {
+    const LATE: &str = "--OOOOO---OOOX----OOXX-X-OOXOXX-XXOOXXO--XXOXOOO--XXOX------XXX-O";
+    let shelf = Shelf::new();
+    assert_eq!(shelf.book(&format!("grow b -l 14 --positions 1 --position={LATE}"))["exact"], 0);
+    let moves = shelf.moves("b", LATE);
+    assert_eq!((moves.len(), &moves[0]), (11, &("c8".into(), 8.0)));
+}
+
+#[test]
 fn growth_can_start_from_a_position() {
     let shelf = Shelf::new();
     shelf.book("grow b --positions 6 -l 2 --position f5f4e3 --breadth 0");
