@@ -17,7 +17,7 @@ const DEPTH_IN_A_SECOND: f64 = 26.0;
 const DEPTH_PER_DOUBLING: f64 = 2.0;
 
 /// A line that the book has followed this far is taken however long a search could last.
-const DEPTH_FOR_ANY_TIME: u8 = 30;
+const DEPTH_FOR_ANY_TIME: u8 = 36;
 
 impl Engine {
     /// Counts the book's draws as wins by one disc for `side`, or as draws again.

@@ -25,7 +25,8 @@ fn it_is_whole_small_and_level_at_the_start() {
     let (shelf, file) = (Shelf::new(), include_bytes!("../../../books/builtin.book"));
     let summary = shelf.book("info builtin");
     assert_eq!((&summary["format"], &summary["unusable"]), (&"packed".into(), &0.into()));
-    assert!(file.len() <= 1_000_000 && summary["score"].as_f64().unwrap().abs() < 2.0);
+    assert!(file.len() <= 1_000_000 && summary["positions"].as_u64() >= Some(20_000));
+    assert!(summary["score"].as_f64().unwrap().abs() <= 0.5);
     assert_eq!(shelf.moves("builtin", "f5").last().unwrap().0, "f4");
     assert!(shelf.names().is_empty());
 }
@@ -191,6 +192,5 @@ fn it_has_the_named_openings_and_plays_nearly_as_deep_analysis_does() {
     println!("{positions} positions, and the start at {start:+.2}");
     println!("{} named openings, lacking {lacking:?}", had.len());
     println!("{} positions of opening-values.obf, losing {loss:.3} discs a move", losses.len());
-    assert!(positions.as_u64() >= Some(20_000) && start.abs() <= 0.5 && lacking.is_empty());
-    assert!(losses.len() >= 60 && loss <= 0.2);
+    assert!(lacking.is_empty() && losses.len() >= 60 && loss <= 0.16);
 }
