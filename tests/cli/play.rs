@@ -72,7 +72,7 @@ fn an_xot_start_is_level_repeats_with_its_seed_and_cannot_be_taken_back() {
         let solved = run(&format!("solve --depth 14 --json --position {}", transcript(screen)));
         assert!(solved.json()[0]["score"].as_f64().unwrap().abs() < 4.0, "{screen}");
     }
-    assert!(play("--xot --size 4 --rules no-pass", "").contains("analyze --dealt 4"));
+    assert!(play("--xot --size 4 --rules no-pass", "").contains("--rules no-pass --dealt 4"));
     run("play --xot --position f5").assert_fails(2, "cannot be used with");
 }
 
