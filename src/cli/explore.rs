@@ -65,7 +65,7 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
     let mut unseen = filter.player.as_deref().map(UnseenPlayer::new);
     let mut undated = 0_u64;
     let malformed = read(&files, options, |record| {
-        tally.add(&record.into());
+        tally.add(record);
         undated += u64::from(since.or(until).is_some() && record.year().is_none());
         unseen.take_if(|player| player.is_in(record));
     })?;

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 use super::Failure;
 use crate::record::match_folder::{GAMES, PLAN};
-use crate::record::{GAME_ENDINGS, files_ending_in};
+use crate::record::{GAME_ENDINGS, NAME_ENDINGS, files_ending_in};
 use crate::store::{destination, is_open_stream};
 use crate::text::printable_path;
 
@@ -123,7 +123,6 @@ impl Files {
 
 /// The files that reading `input` may open.
 fn files_of(input: &Path) -> Vec<PathBuf> {
-    const NAME_ENDINGS: [&str; 2] = ["jou", "trn"];
     let mut files = vec![input.into(), input.join(PLAN), input.join(GAMES)];
     files.extend(files_ending_in(input, &[&GAME_ENDINGS[..], &NAME_ENDINGS, &["games"]].concat()));
     if input.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("wtb")) {

@@ -48,6 +48,7 @@ pub(crate) use table::{Cell, csv_row};
 pub(crate) use text::plain;
 pub(crate) use transcript::format_transcript;
 pub(crate) use variations::Variations;
+pub(crate) use wthor::NAME_ENDINGS;
 
 /// The longest record or line, in bytes of UTF-8.
 const MAX_RECORD: usize = 1 << 20;

@@ -11,6 +11,9 @@ use super::{BadRecord, PerfectPlay, Record, RecordError, Source};
 use crate::board::{Move, Position, RuleSet, Rules, Size, Square};
 use crate::game::Game;
 
+/// Of the lists of players and of tournaments.
+pub(crate) const NAME_ENDINGS: [&str; 2] = ["JOU", "TRN"];
+
 pub(super) const HEADER_BYTES: usize = 16;
 const GAME_BYTES: usize = 68;
 
@@ -112,13 +115,14 @@ impl Archive {
         if let Some(cause) = header.refusal() {
             return Err(io::Error::other(cause));
         }
+        let [players, tournaments] = NAME_ENDINGS;
         let names = |name, width| folder.map(|folder| Names::load(folder, name, width)).transpose();
         Ok(Self {
             source: BufReader::new(source),
             owed: header.games,
             header,
-            players: names("JOU", 20)?.unwrap_or_default(),
-            tournaments: names("TRN", 26)?.unwrap_or_default(),
+            players: names(players, 20)?.unwrap_or_default(),
+            tournaments: names(tournaments, 26)?.unwrap_or_default(),
             encoding: WINDOWS_1252,
             set,
         })

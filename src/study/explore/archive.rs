@@ -6,9 +6,9 @@ use super::filter::folded;
 use super::{Answer, Filter, Tally};
 use crate::board::{Move, Position, Square};
 use crate::game::Game;
-use crate::record::Record;
+use crate::record::{Player, Record};
 
-pub(crate) struct ArchivedGame {
+pub(super) struct ArchivedGame {
     pub(super) start: Position,
     /// Without passes.
     pub(super) squares: Box<[Square]>,
@@ -21,8 +21,10 @@ pub(crate) struct ArchivedGame {
     pub(super) margin: Option<f64>,
 }
 
-impl From<&Record> for ArchivedGame {
-    fn from(record: &Record) -> Self {
+impl ArchivedGame {
+    /// Folding names is slow, so only a question that may name a player pays for it.
+    pub(super) fn new(record: &Record, with_names: bool) -> Self {
+        let name = |player: &Player| folded(if with_names { &player.name } else { "" }).into();
         let (game, margin) = (record.game(), record.margin());
         let mut squares = Vec::with_capacity(game.turns().len());
         squares.extend(game.moves().filter_map(Move::square));
@@ -30,7 +32,7 @@ impl From<&Record> for ArchivedGame {
         Self {
             start: game.start(),
             squares: squares.into(),
-            players: [&record.black, &record.white].map(|player| folded(&player.name).into()),
+            players: [&record.black, &record.white].map(name),
             year: record.year(),
             outcome: named.or_else(|| margin?.partial_cmp(&0.0)),
             margin,
@@ -43,13 +45,13 @@ pub(crate) struct Archive(Vec<ArchivedGame>);
 
 impl Archive {
     pub(crate) fn add(&mut self, record: &Record) {
-        self.0.push(record.into());
+        self.0.push(ArchivedGame::new(record, true));
     }
 
     /// About the position that `game` has reached. Its moves only name the opening.
     pub(crate) fn explore(&self, game: &Game, filter: &Filter) -> Answer {
         let mut tally = Tally::new(game, filter);
-        self.0.iter().for_each(|each| tally.add(each));
+        self.0.iter().for_each(|each| tally.add_archived(each));
         tally.answer()
     }
 }

@@ -11,6 +11,7 @@ mod tally;
 mod tests;
 
 pub(crate) use answer::Answer;
-pub(crate) use archive::{Archive, ArchivedGame};
+pub(crate) use archive::Archive;
+use archive::ArchivedGame;
 pub(crate) use filter::{Filter, folded};
 pub(crate) use tally::Tally;

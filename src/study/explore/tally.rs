@@ -7,6 +7,7 @@ use super::answer::{MoveResults, Results};
 use super::{Answer, ArchivedGame, Filter};
 use crate::board::{Bitboard, Move, Position, Square, Symmetry};
 use crate::game::{Game, opening_name};
+use crate::record::Record;
 use crate::store::Text;
 
 pub(crate) struct Tally {
@@ -35,7 +36,11 @@ impl Tally {
         }
     }
 
-    pub(crate) fn add(&mut self, game: &ArchivedGame) {
+    pub(crate) fn add(&mut self, record: &Record) {
+        self.add_archived(&ArchivedGame::new(record, self.filter.player.is_some()));
+    }
+
+    pub(super) fn add_archived(&mut self, game: &ArchivedGame) {
         if self.filter.admits(game)
             && let Some((symmetry, next)) = self.find_in(game)
         {
