@@ -183,7 +183,9 @@ impl<W: Write> TerminalGame<W> {
             _ => ("estimated", 1),
         };
         let hints = report.lines.iter().filter_map(|line| {
-            Some(format!("{} {:+.decimals$}", line.moves.first()?, line.score.discs()))
+            // Adding zero keeps a tiny loss from reading "-0.0".
+            let discs = (10.0 * line.score.discs()).round() / 10.0 + 0.0;
+            Some(format!("{} {discs:+.decimals$}", line.moves.first()?))
         });
         Ok(writeln!(self.output, "Best: {} ({basis})", Vec::from_iter(hints).join(", "))?)
     }
