@@ -44,4 +44,4 @@ pub(crate) use searcher::Searcher;
 pub(crate) use selectivity::Selectivity;
 
 /// Rises with every change that alters an estimate, so that stored ones are worked out again.
-pub(crate) const REVISION: u32 = 4;
+pub(crate) const REVISION: u32 = 5;

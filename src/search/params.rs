@@ -75,28 +75,40 @@ params! {
     rank_per_reply: i32 = 16, 0..=128;
     /// From this depth, a PV node with no move in the table gets one from a shallower search.
     iid_from: u8 = 4, 3..=12;
-    /// From this depth, a late move whose evaluation falls short is searched two moves less deep.
+    /// From this depth, a move whose evaluation falls short is searched two moves less deep.
     reduce_from: u8 = 4, 4..=12;
     /// From this depth it loses four, if it falls short by more than `reduce_more_margin`.
     reduce_more_from: u8 = 8, 6..=20;
     reduce_more_margin: Score = 256, 0..=1024;
     /// No move is reduced unless it falls short by this many sixteenths of the node's spread.
-    reduce_spreads: i32 = 8, -32..=32;
+    reduce_spreads: i32 = 6, -32..=32;
+    /// Siblings share much of their error, so the bar moves this many sixteenths of the way from
+    /// the bound to the best of them.
+    reduce_rival: i32 = 8, 0..=16;
     /// ProbCut's margin below depth `sigmas_middle_from`. A wrong cut near the root costs more.
-    sigmas_shallow: i32 = 17, 0..=48;
-    sigmas_middle: i32 = 23, 0..=48;
-    sigmas_deep: i32 = 26, 0..=48;
+    sigmas_shallow: i32 = 14, 0..=48;
+    sigmas_middle: i32 = 20, 0..=48;
+    sigmas_deep: i32 = 23, 0..=48;
     sigmas_middle_from: u8 = 4, 1..=12;
     sigmas_deep_from: u8 = 9, 4..=24;
     /// Added for a cut on the evaluation alone, whose errors have long tails.
-    futility_sigmas: i32 = 7, 0..=16;
+    futility_sigmas: i32 = 8, 0..=16;
     endgame_futility_sigmas: i32 = 2, 0..=16;
+    /// No later stage undoes such a cut, and beside a deep search a probe costs little. So these
+    /// are added too, for each move of depth or each empty beyond the given number.
+    futility_per_move: i32 = 7, 0..=16;
+    futility_grows_from: u8 = 4, 1..=24;
+    endgame_futility_per_empty: i32 = 4, 0..=16;
+    endgame_futility_grows_from: u8 = 11, 8..=24;
     /// From this depth, a position's own spread sets its margins.
     spread_from: u8 = 4, 2..=64;
     /// Added for a cut that is made before the spread is known, or by the parent's spread.
     glance_sigmas: i32 = 12, 0..=32;
-    endgame_glance_sigmas: i32 = 16, 0..=32;
-    inherited_sigmas: i32 = 2, 0..=32;
+    endgame_glance_sigmas: i32 = 6, 0..=32;
+    inherited_sigmas: i32 = 8, 0..=32;
+    /// The earlier stages' share of an estimate, in sixteenths, and the most that they may move it.
+    mean_share: i32 = 6, 0..=12;
+    mean_reach: Score = 128, 0..=512;
     /// Nothing is pruned while a side has at most this many discs, and is far behind.
     few_discs: u32 = 5, 0..=16;
 
@@ -166,7 +178,9 @@ params! {
     pass87_from: u8 = 27, 12..=40;
     pass95_from: u8 = 19, 12..=40;
     pass99_from: u8 = 26, 12..=40;
-    /// On a clock, that deep midgame search chooses better than the first two passes would.
+    /// On a clock, that deep midgame search stands in for the first pass. Any of the others may be
+    /// the last to finish, so they start sooner.
+    timed_pass87_from: u8 = 20, 12..=40;
     timed_pass95_from: u8 = 19, 12..=40;
     timed_pass99_from: u8 = 23, 12..=40;
     /// Smaller work than a solve of this many empties is over before another thread could start.

@@ -26,12 +26,14 @@ pub(crate) struct Report {
     pub(crate) best_move_nodes: u64,
     pub(crate) elapsed: Duration,
     pub(crate) doubt: Option<Doubt>,
+    /// What the earlier stages added to the estimates.
+    pub(crate) shift: Score,
 }
 
 impl Report {
     pub(crate) fn without_search(lines: Vec<Line>, depth: u8, certainty: Certainty) -> Self {
-        let (elapsed, doubt) = (Duration::ZERO, None);
-        Self { lines, depth, certainty, nodes: 0, best_move_nodes: 0, elapsed, doubt }
+        let (elapsed, doubt, shift) = (Duration::ZERO, None, Score::ZERO);
+        Self { lines, depth, certainty, nodes: 0, best_move_nodes: 0, elapsed, doubt, shift }
     }
 
     /// The scores around that of a line between which the truth lies nine times in ten. None if it
@@ -47,5 +49,10 @@ impl Report {
 
     pub(crate) fn score(&self) -> Score {
         self.lines.first().map(|line| line.score).unwrap_or_default()
+    }
+
+    /// The score that the last stage found by itself.
+    pub(crate) fn own_score(&self) -> Score {
+        self.score() - self.shift
     }
 }

@@ -226,5 +226,5 @@ fn before_pass(mut report: Report) -> Report {
         line.score = -line.score;
         line.moves.insert(0, Move::Pass);
     }
-    report
+    Report { shift: -report.shift, ..report }
 }

@@ -74,14 +74,14 @@ fn measure(
     let spread = weights.spread_plainly(position.rules(), position.board());
     let spread = spread.map_or(0.0, |spread| spread.discs() as f32);
     let mut scores = vec![(0, estimate(weights, position).discs())];
+    let mut stages = vec![(Stage::Depth(0), scores[0].1)];
     let request = Request::to_depth(deepest, Goal::Best(1));
     teacher.search_with_progress(position, &request, &mut |report| {
         if report.certainty == Certainty::Estimate {
-            scores.push((report.depth, report.score().discs()));
+            scores.push((report.depth, report.own_score().discs()));
+            stages.push((Stage::Depth(report.depth), report.score().discs()));
         }
     });
-    let mut stages =
-        Vec::from_iter(scores.iter().map(|&(depth, score)| (Stage::Depth(depth), score)));
 
     let known = label.best().filter(|_| !label.is_estimate());
     let is_small = empties <= DepthPair::MOST_EMPTIES_SOLVED;
@@ -105,7 +105,7 @@ fn measure(
     let pairs = scores.iter().flat_map(|&first| scores.iter().map(move |&second| (first, second)));
     // Only the kinds of pair that pruning uses.
     let comparisons = pairs
-        .filter(|&((shallow, _), (deep, _))| shallow < deep && shallow <= deep.div_ceil(2))
+        .filter(|&((shallow, _), (deep, _))| shallow < deep && shallow <= deep - deep / 3)
         .filter(|_| scores[0].1.abs() <= MOST_LOPSIDED)
         .map(|((shallow, guess), (deep, score))| Comparison {
             pair: DepthPair { empties, shallow, deep },

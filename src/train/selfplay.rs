@@ -102,7 +102,7 @@ fn play(teacher: &mut Teacher, recipe: Recipe, rng: &mut ChaCha8Rng) -> Vec<Turn
         } else {
             CHANCE_OF_RANDOM_MOVE
         });
-        let score = report.map(|report| report.score());
+        let score = report.map(|report| report.own_score());
         let leads = !exact && score.is_some_and(|score| score.discs() > CLEAR_LEAD);
         let chosen = if levels && leads && rng.random_bool(CHANCE_OF_LEVELLING) {
             random_move(teacher, &position, |discs| -discs.abs() / LEVELLING_TEMPERATURE, rng)

@@ -3,7 +3,7 @@
 use crate::support::run;
 
 /// A change that alters this must also raise `search::REVISION`.
-const NODES: u64 = 18_858_558;
+const NODES: u64 = 18_495_233;
 
 #[test]
 fn the_node_count_is_the_same_on_every_tier() {

@@ -125,9 +125,11 @@ fn a_limit_gives_an_estimate_and_the_four_openings_score_alike() {
 fn depth_0_is_the_static_evaluation() {
     let score = |solution: &Value| solution["score"].as_f64().unwrap();
     let one_move = solve("f5d6c3", "--depth 1 --all-moves");
+    // Every move's score is drawn towards the evaluation of the position by the same amount.
+    let shift = (score(&solve("f5d6c3", "--depth 0")) - score(&one_move)) * 3.0 / 5.0;
     for each in moves(&one_move) {
         let after = solve(&format!("f5d6c3{}", text(&each["move"])), "--depth 0");
-        assert_eq!(score(&after), -score(each));
+        assert!((score(each) - shift + score(&after)).abs() < 0.04, "{each} {after}");
         assert!(after["move"].is_null() && after["depth"] == 0 && after["exact"] == false);
     }
     let over = solve("d3c3b3d2e1d6d7e3f4", "--depth 0");

@@ -15,23 +15,27 @@ pub(in crate::search) fn is_near_wipe_out(board: Board) -> bool {
     fewer <= params::few_discs() && more >= 3 * fewer
 }
 
-/// The depth to drop for a move that is not the first of a node which is searched to `depth`. It is
-/// even, since scores swing with the side that moves last.
+/// Marks how much less deep each of `children` may be searched, for a node that is searched to
+/// `depth`. It is even, since scores swing with the side that moves last.
 #[inline(always)]
-pub(in crate::search) fn late_move_reduction(
-    child: &Node,
+pub(in crate::search) fn reduce(
+    children: &mut [Node],
     alpha: Score,
     depth: u8,
     spread: Option<Score>,
-) -> u8 {
-    let shortfall = alpha + child.estimate;
-    let slack = spread.map_or(0, Score::units) * params::reduce_spreads() / 16;
-    if shortfall <= Score::unclamped(slack) || is_near_wipe_out(child.board) {
-        0
-    } else if depth >= params::reduce_more_from() && shortfall > params::reduce_more_margin() {
-        4
-    } else {
-        2
+) {
+    let best = children.iter().map(|child| -child.estimate).max().unwrap_or(alpha);
+    let bar = alpha + Score::unclamped((best - alpha).units() * params::reduce_rival() / 16);
+    let slack = Score::unclamped(spread.map_or(0, Score::units) * params::reduce_spreads() / 16);
+    for child in children {
+        let shortfall = bar + child.estimate;
+        child.reduction = if shortfall <= slack || is_near_wipe_out(child.board) {
+            0
+        } else if depth >= params::reduce_more_from() && shortfall > params::reduce_more_margin() {
+            4
+        } else {
+            2
+        };
     }
 }
 
@@ -48,7 +52,8 @@ fn sigmas(depth: u8) -> i32 {
 
 #[inline(always)]
 fn futility_sigmas(depth: u8) -> i32 {
-    sigmas(depth) + params::futility_sigmas()
+    let beyond = i32::from(depth.saturating_sub(params::futility_grows_from()));
+    sigmas(depth) + params::futility_sigmas() + beyond * params::futility_per_move()
 }
 
 /// Multi-ProbCut: the terms on which a deep test against `alpha` is skipped, because a cheap guess

@@ -1,6 +1,6 @@
 //! Principal variation search.
 
-use super::pruning::{ProbCut, late_move_reduction};
+use super::pruning::{ProbCut, reduce};
 use crate::board::Variant;
 use crate::eval::Score;
 use crate::kernel::enter;
@@ -119,9 +119,7 @@ impl<V: Variant> Worker<'_, V> {
                 bring_forward(&mut children, best);
             }
             if V::TUNED && depth >= params::reduce_from() {
-                for child in children.iter_mut().skip(usize::from(result.failed == 0)) {
-                    child.reduction = late_move_reduction(child, alpha, depth, spread);
-                }
+                reduce(&mut children, alpha, depth, spread);
             }
             result = self.test_all(&children, alpha, (search, likely_to_fail), result)?;
         }

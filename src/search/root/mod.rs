@@ -1,5 +1,6 @@
 //! Iterative deepening: midgame searches of rising depth, then searches to the end of rising care.
 
+mod running_mean;
 mod stages;
 mod variation;
 mod windows;
@@ -21,6 +22,7 @@ use super::threads::{ChildSearch, Stopped, Task, Worker};
 use crate::board::{Board, Move, Symmetry, Variant, squares};
 use crate::eval::Score;
 use crate::game::Certainty;
+use running_mean::RunningMean;
 use stages::stages;
 use wipe_outs::WipeOuts;
 
@@ -62,6 +64,7 @@ pub(super) struct Root<'a, 'b, V> {
     wipe_outs: WipeOuts<'b, V>,
     best_move_nodes: u64,
     doubt: Option<Doubt>,
+    mean: RunningMean,
 }
 
 impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
@@ -83,6 +86,8 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         wipe_outs.take_wins(board, &mut children, plan.goal.lines());
         let (goal, symmetries) = (plan.goal, symmetries.collect());
         let doubt = Doubt::new(worker.context.weights, rules, board);
+        let evaluation = is_whole.then(|| worker.context.weights.evaluate_plainly(rules, board));
+        let mean = RunningMean::new(evaluation, Score::from_discs(rules.size.area()));
         Self {
             worker,
             board,
@@ -95,6 +100,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
             wipe_outs,
             best_move_nodes: 0,
             doubt,
+            mean,
         }
     }
 
@@ -134,7 +140,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
 
     /// An unfinished stage may still have shown another move to be better.
     fn unfinished_report(&mut self, last: Report) -> Report {
-        let Report { mut lines, depth, certainty, .. } = last;
+        let Report { mut lines, depth, certainty, shift, .. } = last;
         while !self.is_proved() && self.wipe_outs.take_if_lost(&mut self.children, 0) {}
         if self.is_proved() {
             return self.report(Vec::new(), depth, certainty);
@@ -143,7 +149,7 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         if lines.len() == 1 && lines[0].moves.first() != Some(&Move::Place(leader.square)) {
             lines[0].moves = self.worker.expected_line(&leader, depth);
         }
-        self.stamped(lines, depth, certainty)
+        self.stamped(lines, depth, certainty, shift)
     }
 
     fn stage(&mut self, task: Task) -> Result<Report, Stopped> {
@@ -256,25 +262,34 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
     }
 
     /// Puts the wipe-outs around the lines that were `searched`.
-    fn report(&mut self, searched: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
+    fn report(&mut self, mut searched: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
         let (depth, certainty) = match self.is_proved() {
             true => (self.worker.empties(self.board), Certainty::Exact),
             false => (depth, certainty),
         };
+        let is_guess =
+            V::TUNED && certainty == Certainty::Estimate && self.wipe_outs.wins.is_empty();
+        let shift = if is_guess { self.mean.shift(&mut searched) } else { Score::ZERO };
         let mut lines = [self.wipe_outs.wins.clone(), searched].concat();
         if !self.suffice(&lines) {
             lines.extend(self.wipe_outs.losses.iter().cloned());
         }
         lines.sort_by_key(|line| Reverse(line.score));
         let lines = lines.iter().flat_map(|line| self.images(line)).take(self.goal.lines());
-        self.stamped(lines.collect(), depth, certainty)
+        self.stamped(lines.collect(), depth, certainty, shift)
     }
 
-    fn stamped(&mut self, lines: Vec<Line>, depth: u8, certainty: Certainty) -> Report {
+    fn stamped(
+        &mut self,
+        lines: Vec<Line>,
+        depth: u8,
+        certainty: Certainty,
+        shift: Score,
+    ) -> Report {
         self.worker.flush_nodes();
         let (nodes, elapsed) =
             (self.worker.context.shared.nodes(), self.worker.context.shared.elapsed());
         let Self { best_move_nodes, doubt, .. } = *self;
-        Report { lines, depth, certainty, nodes, best_move_nodes, elapsed, doubt }
+        Report { lines, depth, certainty, nodes, best_move_nodes, elapsed, doubt, shift }
     }
 }

@@ -24,7 +24,12 @@ pub(in crate::search) fn stages(
     let deepest = plan.depth.min(if plan.finish.is_some() { preparation } else { empties - 1 });
     let finish = plan.finish;
     let pays_from = if is_timed {
-        [u8::MAX, u8::MAX, params::timed_pass95_from(), params::timed_pass99_from()]
+        [
+            u8::MAX,
+            params::timed_pass87_from(),
+            params::timed_pass95_from(),
+            params::timed_pass99_from(),
+        ]
     } else {
         [params::pass74_from(), params::pass87_from(), params::pass95_from(), params::pass99_from()]
     };

@@ -159,10 +159,13 @@ impl<'a, V: Variant> Worker<'a, V> {
     ) -> Option<ProbCut<'a>> {
         let sigmas = selectivity.sigmas().filter(|_| V::TUNED && !is_near_wipe_out(board))?;
         let empties = self.empties(board);
+        let beyond = i32::from(empties.saturating_sub(params::endgame_futility_grows_from()));
         Some(ProbCut {
             guesses: self.context.probcut.get(empties, empties),
             sigmas,
-            futility_sigmas: sigmas + params::endgame_futility_sigmas(),
+            futility_sigmas: sigmas
+                + params::endgame_futility_sigmas()
+                + beyond * params::endgame_futility_per_empty(),
             alpha: alpha.threshold(),
         })
     }

@@ -8,6 +8,9 @@ const FACTOR_SHIFT: u32 = 8;
 /// However quiet a position looks, its score is never surer than this.
 const LEAST_DEVIATION: i32 = DISC / 2;
 
+/// Too wide for any cut, and narrow enough not to overflow a score.
+const WIDEST_MARGIN: i32 = 3 * MAX_SCORE;
+
 /// How a deep search's score tends to lie from one cheap guess. Scores are in their units.
 #[derive(Clone, Copy, Default)]
 pub(in crate::search) struct GuessError {
@@ -50,7 +53,7 @@ impl GuessError {
             let own = (i32::from(self.per_spread) * spread.units()) >> FACTOR_SHIFT;
             (i32::from(self.base) + own).clamp(LEAST_DEVIATION, MAX_SCORE)
         });
-        let margin = deviation * sigmas / 16;
+        let margin = (deviation * sigmas / 16).min(WIDEST_MARGIN);
         let drift =
             i32::from(self.offset) + ((i32::from(self.gain) * alpha.units()) >> FACTOR_SHIFT);
         (Score::unclamped((margin - drift).max(0)), Score::unclamped((margin + drift).max(0)))
@@ -87,13 +90,14 @@ impl ProbCutTable {
     }
 }
 
+/// About two thirds as deep, and in the midgame with the same side moving last.
 fn probe_depth(empties: u8, depth: u8) -> u8 {
     if depth >= empties {
-        empties.saturating_sub(11) / 2
+        empties.saturating_sub(9) * 2 / 3
     } else if depth < 4 {
         0
     } else {
-        depth / 4 * 2 + depth % 2 - 2 * u8::from(depth == 5)
+        depth - 2 * depth.div_ceil(6)
     }
 }
 
@@ -114,5 +118,7 @@ mod tests {
         assert_eq!(margins(0, Some(6)), (13.5, 14.5));
         assert_eq!(margins(-20, Some(1)), (6.0, 2.0));
         assert_eq!(margins(60, Some(1)), (0.0, 12.0));
+        let (above, below) = error.margins(Score::ZERO, Some(Score::MAX), 500);
+        assert!(above.min(below) > Score::MAX + Score::MAX);
     }
 }
