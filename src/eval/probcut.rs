@@ -26,7 +26,7 @@ impl DepthPair {
 
     /// Only operations that round alike everywhere, so that searches repeat across machines.
     pub(crate) fn terms(self) -> [f32; TERMS] {
-        // The fits see no further than these limits, and their curves may go anywhere beyond them.
+        // The fits see little beyond these limits, and their curves may go anywhere there.
         let most_empties = if self.reaches_the_end() { Self::MOST_EMPTIES_SOLVED } else { 56 };
         let stage = f32::from(self.empties.min(most_empties)) / 30.0;
         let shallow = f32::from(self.shallow.min(10)).sqrt();

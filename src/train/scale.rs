@@ -14,7 +14,8 @@ use crate::engine::Request;
 use crate::eval::patterns::{PHASES, phase};
 use crate::search::Goal;
 
-/// What users see is a search's score, so that is what is scaled, by the phase that it ends in.
+/// What users see is a search's score, so that is what is scaled, by the phase that its last
+/// stage ends in.
 const DEPTHS: [u8; 2] = [2, 5];
 
 /// A phase that is measured less closely than this is moved only part of the way.

@@ -46,6 +46,12 @@ fn hints_are_at_full_strength_and_survive_an_undo() {
 }
 
 #[test]
+fn a_hint_just_below_zero_has_no_minus_sign() {
+    let screen = play("--side black", "hint\n");
+    assert!(screen.contains(" +0.0") && !screen.contains("-0.0"), "{screen}");
+}
+
+#[test]
 fn redo_brings_back_the_same_replies_until_another_move_is_made() {
     let args = "--skill 0 --position f5d6c3d3c4f4 --side black";
     let screen = play(args, "undo\nundo\nredo\nredo\nredo\n");

@@ -122,6 +122,12 @@ fn a_limit_gives_an_estimate_and_the_four_openings_score_alike() {
 }
 
 #[test]
+fn a_move_that_ends_the_game_with_a_square_empty_scores_its_result() {
+    let cells = "-XXXXXXXXXOOOXOOXOXOOXOOXOOXOOOOXOOOXOOOXOOOXXOOXXOOXOXOXOXOX-XX X";
+    assert_eq!(solve(cells, "--depth 1")["score"].as_f64(), Some(-2.0));
+}
+
+#[test]
 fn depth_0_is_the_static_evaluation() {
     let score = |solution: &Value| solution["score"].as_f64().unwrap();
     let one_move = solve("f5d6c3", "--depth 1 --all-moves");

@@ -1,6 +1,6 @@
 //! What the search may skip or reduce, on the strength of the evaluation or a shallow search.
 
-use crate::board::{Board, Variant};
+use crate::board::{Board, Square, Variant};
 use crate::eval::Score;
 use crate::search::node::Node;
 use crate::search::params;
@@ -20,14 +20,14 @@ pub(in crate::search) fn is_near_wipe_out(board: Board) -> bool {
 #[inline(always)]
 pub(in crate::search) fn reduce(
     children: &mut [Node],
-    alpha: Score,
-    depth: u8,
+    table_move: Option<Square>,
+    (alpha, depth): (Score, u8),
     spread: Option<Score>,
 ) {
     let best = children.iter().map(|child| -child.estimate).max().unwrap_or(alpha);
     let bar = alpha + Score::unclamped((best - alpha).units() * params::reduce_rival() / 16);
     let slack = Score::unclamped(spread.map_or(0, Score::units) * params::reduce_spreads() / 16);
-    for child in children {
+    for child in children.iter_mut().filter(|child| Some(child.square) != table_move) {
         let shortfall = bar + child.estimate;
         child.reduction = if shortfall <= slack || is_near_wipe_out(child.board) {
             0
@@ -138,5 +138,29 @@ impl<'a, V: Variant> Worker<'a, V> {
         let sigmas = futility_sigmas(depth - 1) + extra_sigmas;
         let (margin, _) = guesses.estimate.margins(!alpha, spread, sigmas);
         V::TUNED.then_some(Futility { bar: alpha - margin, margin })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Position, Rules};
+
+    #[test]
+    fn moves_are_reduced_by_how_far_they_fall_short_of_the_bound_and_of_each_other() {
+        let board = Position::start(Rules::STANDARD).board();
+        let reductions = |scores: [i32; 3], table_move: u32| {
+            let mut children: [Node; 3] = std::array::from_fn(|at| {
+                let square = Square::from_low_bits(at as u32);
+                Node::new(board, 0, -Score::from_discs(scores[at]), square)
+            });
+            let table_move = Some(Square::from_low_bits(table_move));
+            reduce(&mut children, table_move, (Score::ZERO, 12), Some(Score::from_discs(2)));
+            children.map(|child| child.reduction)
+        };
+        assert_eq!(reductions([0, -2, -9], 9), [0, 2, 4]);
+        assert_eq!(reductions([0, -2, -9], 2), [0, 2, 0]);
+        assert_eq!(reductions([8, 4, 1], 9), [0, 0, 2]);
+        assert_eq!(reductions([-4, -5, -9], 9), [2, 2, 4]);
     }
 }

@@ -119,7 +119,7 @@ impl<V: Variant> Worker<'_, V> {
                 bring_forward(&mut children, best);
             }
             if V::TUNED && depth >= params::reduce_from() {
-                reduce(&mut children, alpha, depth, spread);
+                reduce(&mut children, best, (alpha, depth), spread);
             }
             result = self.test_all(&children, alpha, (search, likely_to_fail), result)?;
         }

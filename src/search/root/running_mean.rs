@@ -4,7 +4,7 @@
 //! the truth than the last stage does. All moves shift alike, which leaves the choice between them,
 //! and what each loses, to the last stage.
 
-use crate::eval::Score;
+use crate::eval::{DISC, Score};
 use crate::search::params;
 use crate::search::report::Line;
 
@@ -24,9 +24,12 @@ impl RunningMean {
     /// Takes in a stage's `lines`, shifts them towards the mean, and returns by how much.
     pub(super) fn shift(&mut self, lines: &mut [Line]) -> Score {
         let Some(best) = lines.iter().map(|line| line.score).max() else { return Score::ZERO };
-        // A score that wins every square is no guess, and no guess may become one.
+        // An even score is most likely the result of a game that ends with squares empty.
+        let is_guess = best.units() % (2 * DISC) != 0;
+        // No guess may become a win by every square.
         let (reach, limit) = (params::mean_reach(), self.most - Score::UNIT);
-        let mean = self.mean.filter(|_| best.max(-best) + reach <= limit).unwrap_or(best);
+        let mean = self.mean.filter(|_| is_guess && best.max(-best) + reach <= limit);
+        let mean = mean.unwrap_or(best);
         let shift = Score::unclamped((mean - best).units() * params::mean_share() / 16);
         let shift = shift.clamp(-reach, reach);
         for line in lines.iter_mut().filter(|line| (-limit..=limit).contains(&line.score)) {
@@ -51,16 +54,17 @@ mod tests {
     #[test]
     fn all_moves_shift_alike_towards_the_earlier_stages_and_never_far() {
         let mean = &mut RunningMean::new(Some(Score::ZERO), Score::MAX);
-        assert_eq!(shifted(mean, [4, -3]), [2.5, -4.5]);
-        assert_eq!(shifted(mean, [2, 0]), [2.1875, 0.1875]);
-        assert_eq!(shifted(mean, [-30, -31]), [-28.0, -29.0]);
-        assert_eq!(shifted(&mut RunningMean::new(None, Score::MAX), [4, -3]), [4.0, -3.0]);
+        assert_eq!(shifted(mean, [5, -3]), [3.125, -4.875]);
+        assert_eq!(shifted(mean, [1, 0]), [1.796875, 0.796875]);
+        assert_eq!(shifted(mean, [-29, -31]), [-27.0, -29.0]);
+        assert_eq!(shifted(&mut RunningMean::new(None, Score::MAX), [5, -3]), [5.0, -3.0]);
     }
 
     #[test]
-    fn a_win_by_every_square_is_neither_moved_nor_made() {
+    fn a_result_is_not_moved_and_no_guess_becomes_a_win_by_every_square() {
         let small = || RunningMean::new(Some(Score::ZERO), Score::from_discs(36));
+        assert_eq!(shifted(&mut small(), [-2, -5]), [-2.0, -5.0]);
         assert_eq!(shifted(&mut small(), [36, 10]), [36.0, 10.0]);
-        assert_eq!(shifted(&mut small(), [10, -35, -36]), [8.0, -36.0 + 1.0 / 64.0, -36.0]);
+        assert_eq!(shifted(&mut small(), [11, -35, -36]), [9.0, -36.0 + 1.0 / 64.0, -36.0]);
     }
 }

@@ -65,6 +65,22 @@ mod tests {
     }
 
     #[test]
+    fn a_timed_search_leaves_out_the_boldest_pass_and_takes_the_others_sooner() {
+        let percents = |plan: &Plan| {
+            let pass = |task| match task {
+                Task::Midgame { .. } => None,
+                Task::Endgame { selectivity, .. } => Some(selectivity.percent().unwrap_or(100)),
+            };
+            Vec::from_iter(stages(plan, 24, true).filter_map(pass))
+        };
+        assert_eq!(percents(&Plan::SOLVE), [74, 95, 100]);
+        assert_eq!(
+            percents(&Plan { time: Some(Duration::ZERO), ..Plan::SOLVE }),
+            [87, 95, 99, 100]
+        );
+    }
+
+    #[test]
     fn only_a_timed_search_skips_depths_and_it_still_ends_at_the_one_asked_for() {
         let timed = Plan { time: Some(Duration::ZERO), ..Plan::to_depth(10) };
         assert_eq!(depths(&Plan::to_depth(10), 40), [2, 3, 4, 5, 6, 7, 8, 9, 10]);

@@ -167,6 +167,32 @@ fn a_window_and_a_choice_of_moves_give_true_scores_and_bounds() {
 }
 
 #[test]
+fn only_a_networks_estimate_is_shifted_and_its_own_score_is_the_last_stages() {
+    let weights = Weights::embedded(Size::Eight).unwrap();
+    let (mut rng, mut searcher, mut shifted) = (seeded(10), searcher(Cpu::best(), 1), [0; 2]);
+    for empties in (3..=12).cycle().take(1_000) {
+        let position = random_position(&mut rng, Rules::STANDARD, empties);
+        let mover = position.play(Move::Pass).unwrap_or(position);
+        let after = |square| {
+            -weights.evaluate_plainly(Rules::STANDARD, Rules::STANDARD.child(mover.board(), square))
+        };
+        let Some(best) = squares(mover.moves()).map(after).max() else { continue };
+        let report = searcher.run(&position, &Plan::to_depth(1));
+        assert_eq!(
+            report.own_score(),
+            if position.must_pass() { -best } else { best },
+            "{position}"
+        );
+        shifted[usize::from(position.must_pass())] += usize::from(report.shift != Score::ZERO);
+        assert_eq!(searcher.run(&position, &Plan::SOLVE).shift, Score::ZERO, "{position}");
+    }
+    assert!(shifted.iter().all(|&count| count > 0), "{shifted:?}");
+    for rules in every_game().filter(|rules| !rules.is_tuned()) {
+        assert_eq!(searcher.run(&Position::start(rules), &Plan::to_depth(3)).shift, Score::ZERO);
+    }
+}
+
+#[test]
 fn the_callers_clock_ends_a_search() {
     struct Ticking(AtomicU64);
     impl Monitor for Ticking {
