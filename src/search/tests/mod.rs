@@ -10,7 +10,7 @@ use rand::Rng;
 
 use super::*;
 use crate::board::testing::{every_game, plain_score, random_position, seeded};
-use crate::board::{Board, Move, Position, Rules, Size, squares};
+use crate::board::{Board, Move, Position, Rules, Size, Variant, squares};
 use crate::eval::{Score, Weights};
 use crate::game::{Cancel, Certainty, Monitor, Stopwatch};
 use crate::kernel::Cpu;
