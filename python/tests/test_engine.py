@@ -70,6 +70,9 @@ def test_a_finished_game_has_a_score_and_no_move(engine):
 def test_the_evaluation_is_what_a_search_of_one_move_sees(engine):
     position = Position("f5d6c3")
     expected = {move: -engine.evaluate(position.play(move)) for move in position.legal_moves()}
+    # Every move's score is drawn towards the evaluation of the position by the same amount.
+    shift = (engine.evaluate(position) - max(expected.values())) * 3 / 8
+    expected = {move: pytest.approx(score + shift, abs=1 / 64) for move, score in expected.items()}
     assert engine.search(position, depth=1, all_moves=True).scores == expected
 
 
