@@ -24,6 +24,12 @@ impl DepthPair {
         self.deep >= self.empties
     }
 
+    /// Whether the shallow search is cheap enough to stand in for the deep one. Calibration fits
+    /// only such pairs, so pruning may use no others.
+    pub(crate) fn is_probe(self) -> bool {
+        self.shallow < self.deep && self.shallow <= self.deep - self.deep / 3
+    }
+
     /// Only operations that round alike everywhere, so that searches repeat across machines.
     pub(crate) fn terms(self) -> [f32; TERMS] {
         // The fits see little beyond these limits, and their curves may go anywhere there.

@@ -2,6 +2,7 @@
 
 pub(crate) mod batch;
 mod diagram;
+mod figure;
 mod ordered;
 mod progress;
 mod shard;
@@ -9,6 +10,7 @@ mod shard_results;
 mod signals;
 
 pub(crate) use diagram::diagram;
+pub(crate) use figure::rounded;
 pub(crate) use ordered::{SpawnError, run_in_order};
 pub(crate) use progress::{notice, progress_bar};
 pub(crate) use shard::Shard;

@@ -103,16 +103,15 @@ fn measure(
     scores.extend(truth.map(|truth| (empties, truth)));
 
     let pairs = scores.iter().flat_map(|&first| scores.iter().map(move |&second| (first, second)));
-    // Only the kinds of pair that pruning uses.
     let comparisons = pairs
-        .filter(|&((shallow, _), (deep, _))| shallow < deep && shallow <= deep - deep / 3)
         .filter(|_| scores[0].1.abs() <= MOST_LOPSIDED)
         .map(|((shallow, guess), (deep, score))| Comparison {
             pair: DepthPair { empties, shallow, deep },
             spread,
             guess,
             score,
-        });
+        })
+        .filter(|comparison| comparison.pair.is_probe());
     let misses = stages.into_iter().filter_map(|(stage, score)| {
         Some(Miss { stage, empties, spread, distance: (truth? - score).abs() })
     });

@@ -86,7 +86,8 @@ impl<'a, 'b, V: Variant> Root<'a, 'b, V> {
         wipe_outs.take_wins(board, &mut children, plan.goal.lines());
         let (goal, symmetries) = (plan.goal, symmetries.collect());
         let doubt = Doubt::new(worker.context.weights, rules, board);
-        let evaluation = is_whole.then(|| worker.context.weights.evaluate_plainly(rules, board));
+        let evaluation =
+            (V::TUNED && is_whole).then(|| worker.context.weights.evaluate_plainly(rules, board));
         let mean = RunningMean::new(evaluation, Score::from_discs(rules.size.area()));
         Self {
             worker,

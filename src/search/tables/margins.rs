@@ -90,7 +90,7 @@ impl ProbCutTable {
     }
 }
 
-/// Half to two thirds as deep, and in the midgame with the same side moving last.
+/// Up to two thirds as deep, and in the midgame with the same side moving last.
 fn probe_depth(empties: u8, depth: u8) -> u8 {
     if depth >= empties {
         empties.saturating_sub(9) * 2 / 3
@@ -106,12 +106,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_probe_is_at_most_two_thirds_as_deep_and_in_the_midgame_ends_on_the_same_side() {
+    fn a_probe_is_one_that_calibration_fits_and_in_the_midgame_ends_on_the_same_side() {
         for (empties, depth) in
             (1..64).flat_map(|empties| (1..=empties).map(move |it| (empties, it)))
         {
             let probe = probe_depth(empties, depth);
-            assert!(probe <= depth - depth / 3 && probe < depth, "{empties} {depth}");
+            let pair = DepthPair { empties, shallow: probe, deep: depth };
+            assert!(pair.is_probe(), "{empties} {depth}");
             assert!(probe == 0 || depth == empties || probe % 2 == depth % 2, "{empties} {depth}");
         }
     }

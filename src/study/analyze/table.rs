@@ -5,6 +5,7 @@ use std::fmt;
 use super::analysis::Analysis;
 use crate::analysis::{AnalysedMove, title};
 use crate::board::{Color, Move};
+use crate::jobs::rounded;
 use crate::store::Text;
 use crate::text::printable;
 
@@ -108,7 +109,7 @@ fn write_row(f: &mut fmt::Formatter<'_>, row: &AnalysedMove) -> fmt::Result {
         Some(percent) => format!("{depth}@{percent}%"),
         None => depth.to_string(),
     };
-    match row.interval.map(|ends| ends.map(|end| end.value())) {
+    match row.interval.map(|ends| ends.map(|end| rounded(end.value(), 0))) {
         Some([low, high]) => write!(f, "{basis:<6}  {low:+.0} to {high:+.0}"),
         None => f.write_str(&basis),
     }

@@ -6,14 +6,14 @@ use super::filter::folded;
 use super::{Answer, Filter, Tally};
 use crate::board::{Move, Position, Square};
 use crate::game::Game;
-use crate::record::{Player, Record};
+use crate::record::Record;
 
 pub(super) struct ArchivedGame {
     pub(super) start: Position,
     /// Without passes.
     pub(super) squares: Box<[Square]>,
-    /// Black's and white's, [`folded`].
-    pub(super) players: [Box<str>; 2],
+    /// Black's and white's, [`folded`]. That is slow, so it is left out where nobody will ask.
+    pub(super) players: Option<[Box<str>; 2]>,
     pub(super) year: Option<u16>,
     /// Greater if black won. A record may name a winner and give no margin.
     pub(super) outcome: Option<Ordering>,
@@ -22,9 +22,12 @@ pub(super) struct ArchivedGame {
 }
 
 impl ArchivedGame {
-    /// Folding names is slow, so only a question that may name a player pays for it.
-    pub(super) fn new(record: &Record, with_names: bool) -> Self {
-        let name = |player: &Player| folded(if with_names { &player.name } else { "" }).into();
+    pub(super) fn new(record: &Record) -> Self {
+        let players = [&record.black, &record.white].map(|player| folded(&player.name).into());
+        Self { players: Some(players), ..Self::without_players(record) }
+    }
+
+    pub(super) fn without_players(record: &Record) -> Self {
         let (game, margin) = (record.game(), record.margin());
         let mut squares = Vec::with_capacity(game.turns().len());
         squares.extend(game.moves().filter_map(Move::square));
@@ -32,7 +35,7 @@ impl ArchivedGame {
         Self {
             start: game.start(),
             squares: squares.into(),
-            players: [&record.black, &record.white].map(name),
+            players: None,
             year: record.year(),
             outcome: named.or_else(|| margin?.partial_cmp(&0.0)),
             margin,
@@ -45,7 +48,7 @@ pub(crate) struct Archive(Vec<ArchivedGame>);
 
 impl Archive {
     pub(crate) fn add(&mut self, record: &Record) {
-        self.0.push(ArchivedGame::new(record, true));
+        self.0.push(ArchivedGame::new(record));
     }
 
     /// About the position that `game` has reached. Its moves only name the opening.

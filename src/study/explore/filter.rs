@@ -29,9 +29,10 @@ impl Filter {
     }
 
     pub(super) fn admits(&self, game: &ArchivedGame) -> bool {
-        let plays = |name: &str| match self.color {
-            Some(color) => *game.players[color as usize] == *name,
-            None => game.players.iter().any(|each| **each == *name),
+        let plays = |name: &str| match (&game.players, self.color) {
+            (Some(players), Some(color)) => *players[color as usize] == *name,
+            (Some(players), None) => players.iter().any(|each| **each == *name),
+            (None, _) => false,
         };
         self.player.as_deref().is_none_or(plays)
             && self.since.is_none_or(|since| game.year.is_some_and(|year| year >= since))

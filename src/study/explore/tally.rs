@@ -37,7 +37,10 @@ impl Tally {
     }
 
     pub(crate) fn add(&mut self, record: &Record) {
-        self.add_archived(&ArchivedGame::new(record, self.filter.player.is_some()));
+        self.add_archived(&match self.filter.player {
+            Some(_) => ArchivedGame::new(record),
+            None => ArchivedGame::without_players(record),
+        });
     }
 
     pub(super) fn add_archived(&mut self, game: &ArchivedGame) {

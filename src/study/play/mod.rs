@@ -10,7 +10,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use crate::board::{Color, Move, Position, Rules, Size, squares};
 use crate::engine::{Engine, EngineError, Purpose, Request};
 use crate::game::{Certainty, Game, Limits, Stopwatch, opening_name};
-use crate::jobs::diagram;
+use crate::jobs::{diagram, rounded};
 use crate::protocol::excerpt;
 use crate::record::{format_transcript, plain};
 use crate::search::{Goal, Report};
@@ -183,8 +183,7 @@ impl<W: Write> TerminalGame<W> {
             _ => ("estimated", 1),
         };
         let hints = report.lines.iter().filter_map(|line| {
-            // Adding zero keeps a tiny loss from reading "-0.0".
-            let discs = (10.0 * line.score.discs()).round() / 10.0 + 0.0;
+            let discs = rounded(line.score.discs(), decimals);
             Some(format!("{} {discs:+.decimals$}", line.moves.first()?))
         });
         Ok(writeln!(self.output, "Best: {} ({basis})", Vec::from_iter(hints).join(", "))?)

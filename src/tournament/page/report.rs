@@ -7,6 +7,7 @@ use askama::Template;
 use super::HtmlTable;
 use super::chart::{COLORS, Chart, Plot};
 use super::details::{Details, EngineDetails, ScoreDrop};
+use crate::jobs::rounded;
 use crate::tournament::standings::Standings;
 use crate::tournament::{Sprt, Summary};
 
@@ -107,7 +108,7 @@ fn rating_bars(summary: &Summary) -> Vec<RatingBar<'_>> {
         color,
         places: [elo - error, elo, elo + error]
             .map(|it| (500.0 + 490.0 * it / reach).round() / 10.0),
-        text: format!("{elo:+.0} ±{error:.0}"),
+        text: format!("{:+.0} ±{error:.0}", rounded(elo, 0)),
     });
     bars.collect()
 }

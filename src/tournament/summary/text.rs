@@ -5,6 +5,7 @@ use std::fmt;
 use console::{Alignment, measure_text_width, pad_str};
 
 use super::{EngineRow, PairingRow, Summary, Tally};
+use crate::jobs::rounded;
 use crate::tournament::standings::Standings;
 use crate::tournament::stats::{SprtState, Verdict};
 
@@ -58,10 +59,9 @@ fn cells(engine: &EngineRow) -> Vec<String> {
         engine.tally.losses.to_string(),
         engine.forfeits.to_string(),
         figure(engine.score, percent),
-        // Adding 0 keeps a level rating from showing as -0.0.
-        figure(engine.elo, |elo| format!("{:+.1}", (10.0 * elo).round() / 10.0 + 0.0)),
+        figure(engine.elo, |elo| format!("{:+.1}", rounded(elo, 1))),
         figure(engine.elo_error, |error| format!("±{error:.1}")),
-        figure(engine.discs, |discs| format!("{discs:+.2}")),
+        figure(engine.discs, |discs| format!("{:+.2}", rounded(discs, 2))),
         figure(engine.discs_error, |error| format!("±{error:.2}")),
         figure(engine.seconds_per_move, |time| format!("{time:.4}")),
         figure(engine.seconds_per_game, |time| format!("{time:.3}")),
@@ -114,6 +114,7 @@ impl Summary {
         let mut lines =
             vec![format!("Pairs in which {first} scored 0, ½, 1, 1½ and 2: {:?}", pairs.0)];
         if let (Some(los), Some(nelo), Some(error)) = (los, nelo, nelo_error) {
+            let nelo = rounded(*nelo, 1);
             lines.push(format!("LOS {}, normalised Elo {nelo:+.1} ±{error:.1}", percent(*los)));
         }
         if let Some((test, SprtState { llr, verdict, .. })) = self.sprt.zip(self.evidence) {
@@ -160,9 +161,11 @@ pub(crate) fn headline(standings: &Standings) -> String {
         && let Some(elo) = only.rated_pairs().elo()
     {
         parts.extend(standings.llr_so_far().map(|llr| format!("LLR {llr:.2}")));
-        parts.push(format!("Elo {:+.0} ±{:.0}", elo.value, elo.error));
+        parts.push(format!("Elo {:+.0} ±{:.0}", rounded(elo.value, 0), elo.error));
         parts.extend(
-            only.margins.mean().map(|it| format!("discs {:+.2} ±{:.2}", it.value, it.error)),
+            only.margins
+                .mean()
+                .map(|it| format!("discs {:+.2} ±{:.2}", rounded(it.value, 2), it.error)),
         );
     }
     parts.join(", ")

@@ -6,6 +6,8 @@
 use rand::Rng;
 use serde::{Deserialize, Serialize};
 
+use crate::jobs::rounded;
+
 const RATE_DECAY: f64 = 0.602;
 const STEP_DECAY: f64 = 0.101;
 /// The share of a run over which the first, noisy rates are damped.
@@ -73,9 +75,7 @@ impl Param {
     /// As the engine is given it.
     pub(super) fn spelled(&self, value: f64) -> String {
         let decimals = if self.is_whole { 0 } else { (3.0 - self.step.log10()).max(0.0) as usize };
-        let scale = 10_f64.powi(decimals as i32);
-        // Adding 0 turns -0 into 0.
-        format!("{:.decimals$}", (value * scale).round() / scale + 0.0)
+        format!("{:.decimals$}", rounded(value, decimals))
     }
 }
 
