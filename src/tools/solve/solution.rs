@@ -11,6 +11,7 @@ use crate::board::{Move, Position};
 use crate::eval::Score;
 use crate::game::Certainty;
 use crate::jobs::batch::TaskResult;
+use crate::jobs::rounded;
 use crate::record::KnownScore;
 use crate::search::Report;
 use crate::store::{Seconds, Text};
@@ -131,7 +132,8 @@ impl Solution {
         let seconds = f64::from(self.seconds);
         let interval = self.value.interval.as_ref().map_or_else(String::new, |ends| {
             let decimals = usize::from(self.value.score.is_f64());
-            let [low, high] = ends.each_ref().map(|end| end.as_f64().unwrap_or_default());
+            let [low, high] =
+                ends.each_ref().map(|end| rounded(end.as_f64().unwrap_or_default(), decimals));
             format!("  [{low:+.decimals$}, {high:+.decimals$}]")
         });
         format!(

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::chart::Points;
 use crate::board::{Color, Move, Position, Rules};
+use crate::jobs::rounded;
 use crate::record::match_folder::Outcome;
 
 const MAX_FALLS: usize = 9;
@@ -42,6 +43,12 @@ pub(super) struct ScoreDrop {
     /// The engine's scores and its opponent's, both from the engine's side, and then the result.
     pub(super) scores: [Points; 2],
     pub(super) transcript: String,
+}
+
+impl ScoreDrop {
+    pub(super) fn span(&self) -> String {
+        format!("{:+.1} to {:+.1}", rounded(self.from, 1), rounded(self.to, 1))
+    }
 }
 
 impl Details {
