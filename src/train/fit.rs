@@ -172,8 +172,9 @@ mod tests {
         let (games, out) = (folder.path().join("games"), folder.path().join("next"));
         let recipe = Recipe { seed: 1, weights: 0, depth: 1, small_board: 0, exact: 4, stage: 0 };
         generate(&games, (recipe, &start), false, 220, Shard::default(), (cpu, 1)).unwrap();
-        let samples =
-            Samples::load(Games { folders: &[games], rules: Rules::STANDARD }, 0.5, 1).unwrap();
+        let games = Games { folders: &[games], rules: Rules::STANDARD };
+        let load = || Samples::load(games, Shard::default(), 0.5, 1).unwrap();
+        let samples = load();
         let schedule = Schedule { epochs: 3.0, rate: 0.1, huber: 5.0, seed: 1 };
         let unbroken =
             fit_network(&samples, (&start, None), schedule, &out, cpu).unwrap().checksum();
@@ -190,6 +191,11 @@ mod tests {
         assert_eq!(Fit::resume(&samples, (&start, None), schedule, &out).unwrap().step, 3);
         let other =
             fit_network(&samples, (&start, None), Schedule { seed: 2, ..schedule }, &out, cpu);
+        assert!(matches!(other, Err(TrainError::OtherSettings(_))));
+        // As another shard of the same size would be.
+        let mut others = load();
+        others.training.iter_mut().flatten().for_each(|sample| sample.label = 0.0);
+        let other = fit_network(&others, (&start, None), schedule, &out, cpu);
         assert!(matches!(other, Err(TrainError::OtherSettings(_))));
         assert_eq!(
             fit_network(&samples, (&start, None), schedule, &out, cpu).unwrap().checksum(),

@@ -13,10 +13,10 @@ use super::TrainError;
 use super::batch::{Batch, Turn};
 use crate::board::{Board, Color, Position, Rules, Symmetry, Variant};
 use crate::eval::patterns::{Features, PHASES, phase};
-use crate::jobs::progress_bar;
+use crate::jobs::{Shard, progress_bar};
 
 /// One game in this many is kept out of fitting, to measure it by.
-const HELD_OUT: usize = 200;
+const HELD_OUT: u64 = 200;
 
 /// Where self-play games are stored, and which game they are of.
 #[derive(Clone, Copy)]
@@ -68,7 +68,13 @@ impl Seen {
 
 impl Samples {
     /// A label is `1 - lambda` of the position's search score, and `lambda` of the next label.
-    pub(crate) fn load(games: Games, lambda: f32, seed: u64) -> Result<Self, TrainError> {
+    /// Every shard holds out the same games, so that their errors compare.
+    pub(crate) fn load(
+        games: Games,
+        shard: Shard,
+        lambda: f32,
+        seed: u64,
+    ) -> Result<Self, TrainError> {
         let (paths, rules) = (Batch::list(games.folders)?, games.rules);
         let bar = progress_bar(Some(paths.len() as u64), "batches read");
         let mut samples =
@@ -83,10 +89,11 @@ impl Samples {
                     continue;
                 }
                 number += 1;
-                for sample in labelled(game, lambda) {
-                    match number % HELD_OUT {
-                        0 => samples.held_out.push(sample),
-                        _ => samples.training[sample.phase(rules)].push(sample),
+                if number % HELD_OUT == 0 {
+                    samples.held_out.extend(labelled(game, lambda));
+                } else if shard.contains(number - 1 - number / HELD_OUT) {
+                    for sample in labelled(game, lambda) {
+                        samples.training[sample.phase(rules)].push(sample);
                     }
                 }
             }
@@ -98,6 +105,8 @@ impl Samples {
             .for_each(|list| list.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
         if samples.held_out.is_empty() {
             Err(TrainError::TooFew("fit: play at least 200 different games"))
+        } else if samples.count() == 0 {
+            Err(TrainError::TooFew("fit: this shard has none"))
         } else {
             Ok(samples)
         }
@@ -107,9 +116,10 @@ impl Samples {
         self.training.iter().map(Vec::len).sum()
     }
 
-    /// Tells one set of samples from another.
+    /// Tells one set of samples from another, and one shard from another of the same size.
     pub(super) fn checksum(&self) -> u32 {
-        let labels: Vec<f32> = self.held_out.iter().map(|sample| sample.label).collect();
+        let some = self.training.iter().flat_map(|list| list.iter().take(100));
+        let labels: Vec<f32> = some.chain(&self.held_out).map(|sample| sample.label).collect();
         crc32fast::hash(bytemuck::cast_slice(&labels)) ^ self.count() as u32
     }
 

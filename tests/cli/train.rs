@@ -67,6 +67,35 @@ fn a_repeated_game_counts_once() {
 }
 
 #[test]
+fn the_shards_of_a_fit_share_out_the_games_and_hold_out_the_same_ones() {
+    let folder = with_games(400);
+    let fit = |shard: &str| {
+        run_in(&folder, &format!("train fit games --json --epochs 0 --shard {shard} --out next"))
+    };
+    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(|shard| {
+        let run = fit(shard);
+        let (_, rest) = run.stderr.split_once("fitting to ").unwrap();
+        let count: usize = rest.split(' ').next().unwrap().parse().unwrap();
+        (count, run.json()[0]["error"].as_f64().unwrap())
+    });
+    assert_eq!(first.0 + second.0, whole.0);
+    assert!(first.0.abs_diff(second.0) < whole.0 / 10);
+    assert_eq!([first.1, second.1], [whole.1; 2]);
+    fit("999/999").assert_fails(1, "this shard has none");
+}
+
+#[test]
+fn a_shard_of_positions_is_every_nth_of_them() {
+    let folder = with_games(20);
+    let [whole, share] = ["1/1", "2/3"].map(|shard| {
+        run_in(&folder, &format!("train positions games --empties 6 --count 9 --shard {shard}"))
+            .stdout
+    });
+    assert_eq!(share.lines().count(), 3);
+    assert!(share.lines().eq(whole.lines().skip(1).step_by(3)));
+}
+
+#[test]
 fn no_step_destroys_a_book_an_input_or_another_network() {
     let folder = with_games(300);
     run_in(&folder, "book new my.book").success();
@@ -105,6 +134,8 @@ fn fitting_learns_and_repeats_on_any_threads_and_tier() {
     };
     let untrained = fit("--from-scratch --epochs 0 --out untrained");
     assert!(fit("--from-scratch --epochs 3 --out network") < 0.8 * untrained);
+    let half = fit("--from-scratch --epochs 3 --shard 1/2 --out half");
+    assert!(fit("--weights half --epochs 3 --shard 2/2 --out halves") < half);
     assert!(fit("--linear --epochs 1 --out linear") < 0.8 * untrained);
     fit("--weights network --epochs 0.1 --out first -t 1 --cpu portable");
     fit("--weights network --epochs 0.1 --out second -t 3");

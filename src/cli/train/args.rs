@@ -107,6 +107,9 @@ pub(super) enum Step {
         /// How many to print at most
         #[arg(long, value_name = "N", default_value_t = 100)]
         count: usize,
+        /// Print only every Nth of those, starting with the Ith
+        #[arg(long, value_name = "I/N", default_value_t)]
+        shard: Shard,
     },
 }
 
@@ -191,6 +194,9 @@ pub(super) struct Fit {
     /// Fit the linear baseline instead of the network; it always starts from scratch
     #[arg(long, conflicts_with = "weights")]
     pub(super) linear: bool,
+    /// Fit only to the Ith of N shares of the games; start the next share from its weights
+    #[arg(long, value_name = "I/N", default_value_t, conflicts_with = "linear")]
+    pub(super) shard: Shard,
     /// The weights file to write
     #[arg(long, value_name = "FILE")]
     pub(super) out: PathBuf,

@@ -100,11 +100,12 @@ pub(super) fn run(args: Args, options: &Options) -> Result<(), Failure> {
             let accuracy = train::validate(&labels, limits, measuring(&weights, &keep, options))?;
             accuracy.map_or(Ok(()), |accuracy| options.print(&accuracy))
         }
-        Step::Positions { games, empties, count } => {
+        Step::Positions { games, empties, count, shard } => {
             weights(options, false)?;
             let games = Games { folders: &games, rules };
             let positions = train::pick_positions(games, &Vec::from_iter(empties), count, seed)?;
-            positions.iter().try_for_each(|position| print_line(format_args!("{position};")))
+            let mut share = (0..).zip(positions).filter(|&(index, _)| shard.contains(index));
+            share.try_for_each(|(_, position)| print_line(format_args!("{position};")))
         }
     }
 }
@@ -166,7 +167,7 @@ fn fit(args: &Fit, options: &Options, seed: u64) -> Result<(), Failure> {
         notice(format_args!("{path} holds no network, so the fit starts from random weights"));
     }
     check_writable(&args.out)?;
-    let samples = Samples::load(games, args.lambda as f32, seed)?;
+    let samples = Samples::load(games, args.shard, args.lambda as f32, seed)?;
     if samples.repeated > 0 {
         notice(format_args!("left out {} repeated games", samples.repeated));
     }
